@@ -1,0 +1,30 @@
+"""Games: rules, levels, states and replays.
+
+`load` gives a `Game` on one level, and `Game.start` a `State` that can be stepped and copied.
+"""
+
+from .catalogue import build, bundled_games, find_game, find_levels, game_class, load
+from .errors import InputError
+from .game import Game, GameSpec, Inputs, Level, Sprite
+from .replay import Replay
+from .state import OUTCOMES, Outcome, Rollouts, State
+
+__all__ = [
+    "OUTCOMES",
+    "Game",
+    "GameSpec",
+    "InputError",
+    "Inputs",
+    "Level",
+    "Outcome",
+    "Replay",
+    "Rollouts",
+    "Sprite",
+    "State",
+    "build",
+    "bundled_games",
+    "find_game",
+    "find_levels",
+    "game_class",
+    "load",
+]

@@ -1,0 +1,107 @@
+"""Finding games and levels by the names and paths that users give."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from .errors import InputError, read_text, suggest
+from .game import Game, GameSpec, Level
+
+type Name = str | os.PathLike[str]
+
+MAX_LEVEL_CHARACTERS = 2_100_000
+MAX_GAME_CHARACTERS = 200_000
+GRID_GAMES = Path(__file__).parent / "vgdl" / "bundled"
+
+# Each kind of game, and its class. A class is imported only when it is played.
+KINDS = {
+    "platformer": "platformer:Platformer",
+    "vgdl": "vgdl:GridGame",
+}
+
+
+def bundled_games() -> list[str]:
+    """The names of the games that come with Evoplay."""
+    grid_games = (file.stem for file in GRID_GAMES.glob("*.txt") if "_lvl" not in file.stem)
+    return ["platformer", *sorted(grid_games)]
+
+
+def game_class(spec: GameSpec) -> type[Game]:
+    if spec.kind not in KINDS:
+        raise InputError(f"unknown kind of game '{spec.kind}'. {suggest(spec.kind, KINDS)}")
+    return resolve_name(f"{__package__}.{KINDS[spec.kind]}")
+
+
+def find_game(game: Name, settings: Mapping[str, Any] | None = None) -> GameSpec:
+    """Identify a game, check its settings and fill in their defaults."""
+    spec = _identify(os.fspath(game))
+    options = game_class(spec).Options.parse(settings or {}, "game.")
+    return spec.model_copy(update={"settings": options.model_dump(mode="json")})
+
+
+def _identify(name: str) -> GameSpec:
+    if name == "platformer":
+        return GameSpec(kind=name, name=name)
+    file = GRID_GAMES / f"{name}.txt" if name in bundled_games() else Path(name).expanduser()
+    if file.is_file():
+        return GameSpec(kind="vgdl", name=name, source=read_text(file, MAX_GAME_CHARACTERS))
+    raise InputError(f"unknown game '{name}'. {suggest(name, bundled_games())}")
+
+
+def find_levels(spec: GameSpec, names: Iterable[Name] = ()) -> list[Level]:
+    """Read levels by bundled name, file, folder or glob. With no names, the game's default ones."""
+    kind = game_class(spec)
+    named = kind.named_levels(spec)
+    wanted = [os.fspath(name) for name in names] or kind.default_levels(spec)
+    if not wanted:
+        return [Level(name="default", text="")]
+    files = {label: path for name in wanted for label, path in _matches(name, named).items()}
+    return [
+        Level(name=label, text=read_text(path, MAX_LEVEL_CHARACTERS))
+        for label, path in files.items()
+    ]
+
+
+def _matches(name: str, named: dict[str, Path]) -> dict[str, Path]:
+    """The level files that `name` stands for. The user's own files come before bundled names."""
+    path = Path(name).expanduser()
+    if path.exists() and not path.is_dir():
+        return {name: path}
+    if name in named:
+        return {name: named[name]}
+    if name == "all" and named:
+        return named
+    pattern = Path(glob.escape(str(path)), "*.txt") if path.is_dir() else path
+    found = [file for file in glob.glob(str(pattern), recursive=True) if Path(file).is_file()]  # noqa: PTH207
+    if found:
+        return {file: Path(file) for file in sorted(found, key=natural_order)}
+    if path.is_dir():
+        raise InputError(f"{name}: this folder holds no .txt levels.")
+    neighbours = [str(file) for file in path.parent.glob("*.txt")]
+    raise InputError(f"{name}: no such level. {suggest(name, [*named, *neighbours])}")
+
+
+def natural_order(name: str) -> list[str]:
+    """A sort key that puts lvl-2 before lvl-10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
+def build(spec: GameSpec, level: Level) -> Game:
+    """Make the game that `spec` describes, on `level`."""
+    return game_class(spec)(spec, level)
+
+
+def load(game: Name = "platformer", level: Name | None = None, **settings: Any) -> Game:
+    """Load a game on one level, by default its first.
+
+    `settings` are the keys of an experiment's `[game]` section. Raises `InputError`.
+    """
+    spec = find_game(game, settings)
+    levels = find_levels(spec, [] if level is None else [level])
+    if level is not None and len(levels) > 1:
+        raise InputError(f"{level}: this matches {len(levels)} levels, and `load` takes one.")
+    return build(spec, levels[0])

@@ -1,0 +1,175 @@
+"""A game on one level, as Python sees it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from . import contract
+from .compiling import address_of
+from .contract import Engine, Header
+from .errors import InputError
+from .memory import Address, Array, Pinned
+from .settings import Settings
+from .state import State
+
+MAX_STATE_BYTES = 1 << 28
+
+
+class GameSpec(Settings):
+    """All that is needed to build a game in another process, or years later."""
+
+    kind: str
+    """The key of the game's class in the catalogue."""
+    name: str
+    """What the user calls the game."""
+    source: str = ""
+    """The rules, for a game that is defined by a text."""
+    settings: dict[str, Any] = {}
+    """The values of the class's `Options`."""
+
+
+class Level(Settings):
+    """A level's text, and the name or path that it was loaded by."""
+
+    name: str
+    text: str
+
+
+class Sprite(NamedTuple):
+    """Something in the game, at a position in the game's own pixels."""
+
+    kind: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a controller can observe: each layer's grid row by row, and then the extras."""
+
+    layers: tuple[str, ...] = ()
+    rows: int = 0
+    columns: int = 0
+    centre: tuple[int, int] | None = None  # The player's (row, column), if the grid follows it.
+    extras: tuple[str, ...] = ()
+
+    @property
+    def cells(self) -> int:
+        """How many inputs come from the grids."""
+        return len(self.layers) * self.rows * self.columns
+
+    def __len__(self) -> int:
+        return self.cells + len(self.extras)
+
+    def cell(self, index: int) -> tuple[int, int, int]:
+        """The layer, row and column of a grid input."""
+        layer, rest = divmod(index, self.rows * self.columns)
+        return layer, *divmod(rest, self.columns)
+
+    def name(self, index: int) -> str:
+        """Describe an input, such as 'tiles: 2 right, 1 down'."""
+        if index >= self.cells:
+            return self.extras[index - self.cells]
+        layer, row, column = self.cell(index)
+        if self.centre is None:
+            return f"{self.layers[layer]}: column {column}, row {row}"
+        offsets = ((column - self.centre[1], "left", "right"), (row - self.centre[0], "up", "down"))
+        words = [f"{abs(by)} {less if by < 0 else more}" for by, less, more in offsets if by]
+        return f"{self.layers[layer]}: {', '.join(words) or 'here'}"
+
+
+class Kernels(NamedTuple):
+    """A game's five functions. The `contract` module says what each does."""
+
+    start: Callable[[Address, Address, int], int]
+    step: Callable[[Address, Address, int], int]
+    legal: Callable[[Address, Address, Address], int]
+    observe: Callable[[Address, Address, Address, int, Address], int]
+    decide: Callable[[Address, Address, Address], int]
+
+    def addresses(self) -> dict[str, Address]:
+        """Compile the functions, or load them from the cache."""
+        wide = {"observe": contract.FIVE_ARGUMENTS}
+        return {
+            name: address_of(function, wide.get(name, contract.THREE_ARGUMENTS))
+            for name, function in self._asdict().items()
+        }
+
+
+class Game(ABC):
+    """One level of one game. A subclass builds the rules and names its kernels.
+
+    Its constructor calls this one, sets the attributes below, and ends with `connect`.
+    """
+
+    class Options(Settings):
+        """The `[game]` section of an experiment."""
+
+    episode_defaults: ClassVar[Mapping[str, Any]] = {}
+    """The values of the `[episode]` section that suit this game."""
+
+    actions: tuple[str, ...]
+    """The names of the actions. `State.step` takes an index into them."""
+    inputs: Inputs
+    outputs: tuple[str, ...]
+    """The names of a controller's outputs."""
+    stochastic: bool = False
+    """Whether the seed can change what happens."""
+    copyable: bool = True
+    ticks_per_second: float = 10
+    """The pace at which people watch and play."""
+
+    def __init__(self, spec: GameSpec, level: Level) -> None:
+        self.spec = spec
+        self.level = level
+
+    def connect(self, functions: Mapping[str, Address], rules: Pinned | None, size: int) -> None:
+        """Join the rules to the functions. `size` is the bytes that a new state needs at least."""
+        self._rules = rules
+        self._engine = Pinned(Engine, rules=rules.address if rules else 0, **functions)
+        self.engine: Address = self._engine.address
+        self.capacity = size
+
+    @classmethod
+    def named_levels(cls, spec: GameSpec) -> dict[str, Path]:
+        """The levels that come with the game, by the names that `--level` takes."""
+        return {}
+
+    @classmethod
+    def default_levels(cls, spec: GameSpec) -> list[str]:
+        """Which of the named levels are played when the user gives none."""
+        return list(cls.named_levels(spec))[:1]
+
+    @abstractmethod
+    def sprites(self, state: State) -> list[Sprite]:
+        """What `State.sprites` returns."""
+
+    def start(self, seed: int = 0) -> State:
+        """Begin an episode."""
+        return State.begin(self, seed)
+
+    def allocate(self, count: int = 1) -> Array:
+        """Buffers for `count` states, one a row, each marked with its capacity."""
+        buffers = np.zeros((count, -(-self.capacity // 8) * 8), np.uint8)
+        buffers[:, : Header.size].view(Header.dtype)["capacity"] = buffers.shape[1]
+        return buffers
+
+    def recover(self, fault: int) -> None:
+        """Deal with a kernel's fault, so that the caller can allocate anew and play again."""
+        if fault == contract.FAILED:
+            raise self.failure()
+        if self.capacity >= MAX_STATE_BYTES:
+            limit = f"{MAX_STATE_BYTES >> 20} MB"
+            raise InputError(f"{self.spec.name}: a state has outgrown the limit of {limit}.")
+        self.capacity *= 2
+
+    def failure(self) -> BaseException:
+        """The error to raise after one of the game's kernels has set the fault `FAILED`."""
+        return RuntimeError(f"{self.spec.name}: a kernel of the game reported a failure.")
+
+    def __repr__(self) -> str:
+        return f"<Game {self.spec.name} on {self.level.name}>"

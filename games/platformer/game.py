@@ -1,0 +1,136 @@
+"""The platformer behind the game contract."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Literal, override
+
+import numpy as np
+from pydantic import Field
+
+from ..game import Game, GameSpec, Inputs, Kernels, Level, Sprite
+from ..memory import Array, Pinned
+from ..settings import Settings
+from ..state import State
+from . import frame, senses
+from .layout import BUTTONS, KINDS, MODES, NO_HOME, Body, Home, Rules, World
+from .level import parse
+from .tiles import CHANGES, GIVES, TRAITS, Tile
+
+KERNELS = Kernels(frame.start, frame.step, frame.legal, senses.observe, senses.decide)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that a picture of a state needs, apart from its tiles. It reads the live state."""
+
+    world: World
+    bodies: list[Body]  # In the roster's order, with the player last unless it has fallen out.
+
+
+class Platformer(Game):
+    """Run and jump to the flag. The score is the share of the way that has been covered."""
+
+    class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
+        mode: Literal["small", "large", "fire"] = "small"
+        """How the player starts."""
+        timer: int = Field(200, le=1_000_000)
+        """The time limit in seconds, at 30 ms a frame. 0 means none."""
+        view_radius: int = Field(6, ge=0, le=20)
+        """How many cells a controller sees on each side of the player."""
+        feels_motion: bool = True
+        """Whether a controller also senses its speed and the ground."""
+        releases_jump: bool = True
+        """Let go of a controller's jump button while it does nothing, so that holding it hops."""
+
+    episode_defaults: ClassVar[Mapping[str, Any]] = {"repeat": 3, "patience": 60}
+
+    actions = tuple(
+        "+".join(name for bit, name in enumerate(BUTTONS) if mask >> bit & 1) or "none"
+        for mask in range(frame.ACTIONS)
+    )
+    outputs = BUTTONS
+    ticks_per_second = 1000 / frame.FRAME_MILLISECONDS
+
+    def __init__(self, spec: GameSpec, level: Level) -> None:
+        super().__init__(spec, level)
+        options = self.Options.parse(spec.settings, "game.")
+        self.terrain = terrain = parse(level)
+        radius = options.view_radius
+        side = 2 * radius + 1
+        extras = senses.EXTRAS if options.feels_motion else ()
+        self.inputs = Inputs(("tiles",), side, side, (radius, radius), extras)
+
+        height, width = terrain.tiles.shape
+        traits = TRAITS[terrain.tiles.T]
+        changes = traits & CHANGES != 0
+        self._changeable = np.nonzero(changes)
+        self._roster_offset = World.size + -(-int(changes.sum()) // 64) * 8
+        homes, first_home = self._homes()
+        offsets = range(-radius, radius + 1)
+        rules = Pinned(
+            Rules,
+            traits=traits,
+            switches=np.cumsum(changes) - 1,
+            homes=homes,
+            first_home=first_home,
+            offsets=[(right, down) for down in offsets for right in offsets],
+            width=width,
+            height=height,
+            roster_offset=self._roster_offset,
+            clock=1000 * max(options.timer, 0),
+            start_x=16 * terrain.start[0] + 8,
+            start_y=16 * terrain.start[1] + 15,
+            goal_x=16 * terrain.flag[0],
+            view_radius=radius,
+            mode=MODES.index(options.mode),
+            releases_jump=options.releases_jump,
+        )
+        self.connect(KERNELS.addresses(), rules, self._roster_offset + 24 * Body.size)
+
+    def _homes(self) -> tuple[Array, Array]:
+        """The homes in the order in which they spawn, and where each column's start."""
+        terrain = self.terrain
+        fires = terrain.tiles == Tile.MUZZLE
+        columns, rows = np.nonzero((fires | (terrain.enemies != NO_HOME)).T)
+        homes = np.zeros(len(rows), Home.dtype)
+        homes["row"] = rows
+        homes["kind"] = terrain.enemies[rows, columns]
+        homes["winged"] = terrain.winged[rows, columns]
+        homes["fires"] = fires[rows, columns]
+        return homes, np.searchsorted(columns, np.arange(fires.shape[1] + 1))
+
+    @classmethod
+    @override
+    def named_levels(cls, spec: GameSpec) -> dict[str, Path]:
+        files = sorted(Path(__file__).with_name("levels").glob("*.txt"))
+        return {file.stem.partition("-")[2]: file for file in files}  # 1-meadow.txt is "meadow".
+
+    @override
+    def sprites(self, state: State) -> list[Sprite]:
+        return [
+            Sprite(
+                ("winged_" if each.winged else "") + KINDS[each.kind], float(each.x), float(each.y)
+            )
+            for each in self.scene(state).bodies
+        ]
+
+    def scene(self, state: State) -> Scene:
+        """The details of a state: the player's mode, the coins, each sprite's facing and so on."""
+        world = World.view(state.buffer)
+        starts = range(self._roster_offset, world.head.used, Body.size)
+        bodies = [Body.view(state.buffer, start) for start in starts]
+        if not world.player.removed:
+            bodies.append(Body.view(state.buffer, World.dtype.fields["player"][1]))  # pyright: ignore[reportOptionalSubscript]
+        return Scene(world, bodies)
+
+    def changed_tiles(self, state: State) -> dict[tuple[int, int], Tile]:
+        """The cells, as (column, row), that no longer hold the tile of `terrain.tiles`."""
+        bits = np.unpackbits(state.buffer[World.size : self._roster_offset], bitorder="little")
+        columns, rows = (axis[np.flatnonzero(bits)].tolist() for axis in self._changeable)
+        return {
+            (column, row): Tile.USED
+            if TRAITS[self.terrain.tiles[row, column]] & GIVES
+            else Tile.EMPTY
+            for column, row in zip(columns, rows, strict=True)
+        }
