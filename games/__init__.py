@@ -6,7 +6,7 @@
 from .catalogue import build, bundled_games, find_game, find_levels, game_class, load
 from .errors import InputError
 from .game import Game, GameSpec, Inputs, Level, Sprite
-from .replay import Replay
+from .replay import Moment, replay
 from .state import OUTCOMES, Outcome, Rollouts, State
 
 __all__ = [
@@ -16,8 +16,8 @@ __all__ = [
     "InputError",
     "Inputs",
     "Level",
+    "Moment",
     "Outcome",
-    "Replay",
     "Rollouts",
     "Sprite",
     "State",
@@ -27,4 +27,5 @@ __all__ = [
     "find_levels",
     "game_class",
     "load",
+    "replay",
 ]

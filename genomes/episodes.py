@@ -1,0 +1,171 @@
+"""Whole episodes of controllers, played inside one kernel, and the fitness that they earn."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from pydantic import Field
+
+from ..games import contract
+from ..games.compiling import entry, kernel
+from ..games.contract import WIN, Engine, Header
+from ..games.game import Game
+from ..games.memory import (
+    Address,
+    Array,
+    Float32,
+    Float64,
+    Int8,
+    Int32,
+    Int64,
+    Pinned,
+    Struct,
+    address,
+    at,
+    clear_bytes,
+)
+from ..games.replay import Moment
+from ..games.settings import Settings
+from .controllers import Controller, Controllers, act
+
+_STEPS_A_CALL = 50_000  # Ctrl-C waits until a kernel returns.
+
+
+class EpisodeSettings(Settings):
+    """How a controller plays an episode, and what it earns.
+
+    Fitness is the game's progress, less `tick_cost` for each tick, plus `win_bonus` for a win.
+    """
+
+    repeat: int = Field(1, ge=1, le=10_000)
+    """How many ticks each decision is held for."""
+    patience: int = Field(0, ge=0, le=10**9)
+    """Give up after this many ticks without progress. 0 means never."""
+    patience_growth: float = Field(0.0, ge=0)
+    """Further patience for each tick played."""
+    max_ticks: int = Field(100_000, ge=1, le=10**9)
+    """Give up after this many ticks in any case."""
+    win_bonus: float = 1000.0
+    """Fitness for winning."""
+    tick_cost: float = 0.0
+    """Fitness lost for each tick."""
+
+
+class _Terms(Struct):
+    """`EpisodeSettings` for kernels."""
+
+    repeat: Int64
+    patience: Int64
+    patience_growth: Float64
+    max_ticks: Int64
+    win_bonus: Float64
+    tick_cost: Float64
+
+
+class Ending(Struct):
+    """How an episode went."""
+
+    fitness: Float64
+    score: Float64
+    x: Float32  # Where the player was at the end, in cells.
+    y: Float32
+    steps: Int32
+    outcome: Int8
+
+
+def play(
+    game: Game,
+    controllers: Controllers,
+    seeds: Array,
+    settings: EpisodeSettings,
+    between_calls: Callable[[], None] = lambda: None,
+) -> Array:
+    """Play each controller on each seed. Returns `Ending` records [controller, seed]."""
+    endings = np.zeros((len(controllers), len(seeds)), Ending.dtype)
+    terms = Pinned(_Terms, **dict(settings))
+    think, values = controllers.think_address(), controllers.allocate_values()
+    places = controllers.data.ctypes.data + controllers.starts
+    state, done = game.allocate(), 0
+    while done < endings.size:
+        between_calls()
+        done, fault = _play_some(
+            game.engine, state, think, places, values, seeds, terms.address, endings, done
+        )
+        if fault:
+            game.recover(fault)
+            state = game.allocate()
+    return endings
+
+
+def perform(
+    game: Game, controllers: Controllers, seed: int, settings: EpisodeSettings
+) -> Iterator[Moment]:
+    """The episode that `play` gives the first of `controllers`, one tick at a time."""
+    [[ending]] = play(game, controllers, np.array([seed]), settings)
+    think, values = controllers.think_address(), controllers.allocate_values()
+    state, action, seen = game.start(seed), 0, None
+    yield Moment(state)
+    for tick in range(ending["steps"]):
+        if tick % settings.repeat == 0:
+            seen = state.observe()
+            action = _act(game.engine, state.address, think, controllers.data, values)
+        state.step(action)
+        yield Moment(state, action, values.copy(), seen)
+
+
+@entry
+def _act(engine: Address, state: Address, think: Address, controller: Array, values: Array) -> int:
+    return act(at(Engine, engine), state, think, address(controller), address(values))
+
+
+@entry
+def _play_some(
+    engine: Address,
+    buffer: Array,
+    think: Address,
+    controllers: Array,
+    values: Array,
+    seeds: Array,
+    terms_address: Address,
+    endings: Array,
+    done: int,
+) -> tuple[int, int]:
+    """Go on from episode number `done` for a short while. Returns the new count, and any fault."""
+    state, terms, steps = address(buffer), at(_Terms, terms_address), 0
+    head = at(Header, state)
+    while done < endings.size and steps < _STEPS_A_CALL:
+        row, column = divmod(done, len(seeds))
+        contract.start(at(Engine, engine), state, seeds[column])
+        _play_one(at(Engine, engine), state, think, controllers[row], address(values), terms)
+        if head.fault:
+            break
+        ending = endings[row, column]
+        bonus = terms.win_bonus if head.outcome == WIN else 0.0
+        ending.fitness = head.progress - terms.tick_cost * head.tick + bonus
+        ending.score, ending.steps, ending.outcome = head.score, head.tick, head.outcome
+        ending.x, ending.y = head.x, head.y
+        steps += head.tick + 1
+        done += 1
+    return done, head.fault
+
+
+@kernel
+def _play_one(
+    engine: Engine,
+    state: Address,
+    think: Address,
+    controller: Address,
+    values: Address,
+    terms: _Terms,
+) -> None:
+    head = at(Header, state)
+    clear_bytes(values, 4 * at(Controller, controller).values)
+    furthest, improved_at, action, held = head.progress, 0, 0, 0
+    while contract.playing(state) and head.tick < terms.max_ticks:
+        if held == 0:
+            action, held = act(engine, state, think, controller, values), terms.repeat
+        contract.step(engine, state, action)
+        held -= 1
+        if head.progress > furthest:
+            furthest, improved_at = head.progress, head.tick
+        elif 0 < terms.patience <= head.tick - improved_at - terms.patience_growth * head.tick:
+            return
