@@ -8,7 +8,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from .errors import InputError, read_text, suggest
+from .errors import InputError, suggest
+from .files import read_text
 from .game import Game, GameSpec, Level
 
 type Name = str | os.PathLike[str]

@@ -1,0 +1,38 @@
+"""Reading users' text files, and writing files so that a crash never leaves half of one."""
+
+import os
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import InputError
+
+
+def read_text(path: Path, limit: int) -> str:
+    """Read a UTF-8 file of at most `limit` characters, with its line ends made plain."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text. Save it as plain UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    if "\0" in text:
+        raise InputError(f"{path}: this is a binary file, not text. Save it as plain UTF-8.")
+    if len(text) > limit:
+        raise InputError(f"{path}: the file is too large. The limit is {limit:,} characters.")
+    return text
+
+
+@contextmanager
+def replacing(path: Path) -> Generator[Path]:
+    """Give a temporary path to write to. It takes the place of `path` only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{path.stem}.{os.getpid()}.partial{path.suffix}")
+    try:
+        yield temporary
+        with temporary.open("r+b") as file:
+            os.fsync(file)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
