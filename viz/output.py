@@ -1,0 +1,28 @@
+"""Checking where a picture is to go, before the work of drawing it."""
+
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+
+from ..games import InputError
+from ..games.files import replacing
+
+type Destination = str | PathLike[str]
+
+
+def save[T](
+    subject: T, path: Destination, writers: Mapping[str, Callable[[T, Path], None]]
+) -> None:
+    """Write `subject` atomically, with the writer for the path's suffix."""
+    path = Path(path).expanduser()
+    write = writers.get(path.suffix.lower())
+    if write is None:
+        raise InputError(f"{path}: the name must end in one of {', '.join(writers)}.")
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Give the name of a file.")
+        with replacing(path) as temporary:
+            temporary.touch()
+            write(subject, temporary)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write here: {error.strerror or error}.") from error

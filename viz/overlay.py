@@ -1,0 +1,123 @@
+"""The panel beside a game: what a network sees, what lights up in it, and what it presses."""
+
+from itertools import pairwise
+
+import numpy as np
+import pygame
+from pygame import Color, Rect, Surface, Vector2
+
+from ..games import Game, Moment
+from ..games.memory import Array
+from ..genomes.network import Network
+from . import parts
+from .layout import Layout
+from .painter import SCENE_SIZE
+from .shapes import Label, Pen, rasterise
+from .style import DARK, sign
+from .summary import sizes
+
+PANEL_WIDTH = 480
+_SIZE, _ORIGIN = (PANEL_WIDTH, SCENE_SIZE[1]), (20, 40)
+_MOST_LIT = 36  # More links than this would be a blur, so only the strongest signals show.
+_SHADES = 3  # Few shades mean that little changes between frames, which keeps a GIF small.
+
+
+class Overlay:
+    def __init__(self, network: Network, game: Game) -> None:
+        self._game = game
+        room = (_SIZE[0] - 2 * _ORIGIN[0], _SIZE[1] - 2 * _ORIGIN[1])
+        self._layout = layout = Layout(network, game.inputs, game.outputs, room)
+        links = parts.weighed_links(layout)
+        faint = 0.3 if len(links) < 80 else 0.2
+        arrows = [parts.link_arrow(layout, link, 1, faint) for link, _ in links]
+        shapes = [
+            Label(sizes(layout.network), (0, -18), 12, "muted"),
+            *parts.input_shapes(layout),
+            *arrows,
+            *parts.link_key(0, layout.height + 20),
+        ]
+        self._resting = rasterise(shapes, _SIZE, _ORIGIN, DARK)
+        self._buttons = [self._button_sheet("cell", "muted"), self._button_sheet("lit", "paper")]
+        self._panel = self._resting.copy()
+        self._pen = pen = Pen(self._panel, DARK, 1, _ORIGIN)
+
+        # The moments' values belong to the whole network, dead parts included.
+        self._slots = network.slots
+        self._sources = np.array([network.slots[link.source] for link, _ in links], int)
+        self._weights = np.array([size * np.sign(link.weight) for link, size in links])
+        self._lines = [
+            [pair for stroke in arrow.strokes() for pair in pairwise(map(pen.at, stroke))]
+            for arrow in arrows
+        ]
+        self._shown: object = None
+
+    def _button_sheet(self, fill: str, ink: str) -> Surface:
+        outputs = range(len(self._game.outputs))
+        shapes = [
+            shape for each in outputs for shape in parts.button(self._layout, each, fill, ink)
+        ]
+        return rasterise(shapes, _SIZE, _ORIGIN, DARK)
+
+    def draw(self, moment: Moment) -> Surface:
+        """The panel for `moment`. The next call reuses it."""
+        activity = _bounded(moment.activity, len(self._slots))
+        seen = _bounded(moment.seen, len(self._game.inputs))
+        shown = (moment.action, activity.tobytes(), seen.tobytes())
+        if shown != self._shown:  # A decision often lasts several frames.
+            self._shown = shown
+            self._panel.blit(self._resting)
+            self._draw_cells(seen)
+            self._draw_signals(activity)
+            self._draw_buttons(moment.action)
+            self._draw_nodes(activity, seen)
+        return self._panel
+
+    def _draw_cells(self, seen: Array) -> None:
+        layout, inputs = self._layout, self._game.inputs
+        grids = seen[: inputs.cells].reshape(len(inputs.layers), inputs.rows, inputs.columns)
+        side = max(1, layout.cell - (layout.cell >= 5))
+        for grid in layout.grids:
+            values, corner = grids[grid.layer], self._pen.at((grid.x, grid.y))
+            for row, column in np.argwhere(values).tolist():
+                value = float(values[row, column])
+                colour = _shade("muted" if value > 0 else "negative", value)
+                place = (corner.x + layout.cell * column, corner.y + layout.cell * row)
+                self._panel.fill(colour, (*place, side, side))
+        for mark in parts.player_marks(layout):
+            mark.draw(self._pen)
+
+    def _draw_signals(self, activity: Array) -> None:
+        strengths = np.abs(activity[self._sources] * self._weights)
+        for link in np.argsort(strengths, kind="stable")[-_MOST_LIT:].tolist():
+            if (strength := float(strengths[link])) > 0.05:
+                colour = _shade(sign(self._weights[link]), 0.4 + 0.6 * strength)
+                for start, end in self._lines[link]:
+                    pygame.draw.line(self._panel, colour, start, end, 1 + (strength > 0.5))
+
+    def _draw_buttons(self, action: int | None) -> None:
+        layout = self._layout
+        pressed = [] if action is None else self._game.actions[action].split("+")
+        radius = layout.output_radius
+        for output, name in enumerate(layout.outputs):
+            corner = self._pen.at(layout.places[output]) - Vector2(0, radius + 1)
+            area = Rect(corner, (layout.button_width + 1, 2 * radius + 2))
+            self._panel.blit(self._buttons[name in pressed], area, area)
+
+    def _draw_nodes(self, activity: Array, seen: Array) -> None:
+        layout = self._layout
+        for node, place in layout.places.items():
+            value = float(seen[-1 - node] if node < 0 else activity[self._slots[node]])
+            centre, radius = round(self._pen.at(place)), layout.radius_of(node)
+            if node >= len(layout.outputs):
+                radius = min(radius, 8)
+            pygame.draw.aacircle(self._panel, _shade(sign(value), value), centre, radius)
+            pygame.draw.aacircle(self._panel, DARK["ink" if value else "muted"], centre, radius, 1)
+
+
+def _bounded(values: Array | None, count: int) -> Array:
+    """Values from -1 to 1. The first moment has none, and is all at rest."""
+    return np.zeros(count) if values is None else np.nan_to_num(values).clip(-1, 1)
+
+
+def _shade(colour: str, value: float) -> Color:
+    return Color(DARK["cell"]).lerp(DARK[colour], round(abs(value) * _SHADES) / _SHADES)

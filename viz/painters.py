@@ -1,0 +1,17 @@
+"""Which painter draws which kind of game."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..games import Game
+from .painter import Painter
+from .plain import PlainPainter
+from .platformer import PlatformerPainter
+
+PAINTERS: dict[str, Callable[[Any], Painter]] = {
+    "platformer": PlatformerPainter,
+}
+
+
+def painter_for(game: Game) -> Painter:
+    return PAINTERS.get(game.spec.kind, PlainPainter)(game)

@@ -1,0 +1,82 @@
+"""One frame of a show: the scene, the bar above it and the overlay beside it."""
+
+from collections import deque
+
+import pygame
+from pygame import Rect, Surface
+
+from ..games import Moment, Outcome, State
+from .overlay import PANEL_WIDTH, Overlay
+from .painter import SCENE_SIZE
+from .painters import painter_for
+from .show import Show
+from .style import DARK, canvas, font, shortened, write
+
+BAR_HEIGHT = 44
+HOLD_SECONDS = 1.5  # How long the end of an episode stays in view.
+
+_ENDINGS = {
+    Outcome.WIN: "Won!",
+    Outcome.LOSS: "Lost",
+    Outcome.TIMEOUT: "Out of time",
+    Outcome.DRAW: "Drawn",
+    Outcome.NONE: "Stopped",
+}
+
+
+class Renderer:
+    """Draws the frames of windows, GIFs and videos alike."""
+
+    def __init__(self, show: Show, overlay: bool = True) -> None:
+        self.painter = painter_for(show.game)
+        self._show = show
+        self._title = show.title or f"{show.game.spec.name}: {show.game.level.name}"
+        self._overlay = Overlay(show.network, show.game) if overlay and show.network else None
+        width, height = SCENE_SIZE
+        self.size = (width + (PANEL_WIDTH if self._overlay else 0), BAR_HEIGHT + height)
+        self._frame = canvas(self.size)
+        self._scene = self._frame.subsurface((0, BAR_HEIGHT), SCENE_SIZE)
+
+    def draw(self, moment: Moment, ended: bool = False) -> Surface:
+        """The frame for `moment`, with the outcome if it `ended` the show. The next call reuses it."""
+        self.painter.paint(self._scene, moment)
+        self._bar(self._frame, moment.state, self._title)
+        if self._overlay:
+            self._frame.blit(self._overlay.draw(moment), (SCENE_SIZE[0], BAR_HEIGHT))
+        if ended:
+            outcome = moment.state.outcome
+            self.announce(_ENDINGS[outcome], "lit" if outcome == Outcome.WIN else "ink")
+        return self._frame
+
+    def announce(self, text: str, colour: str = "ink") -> None:
+        """Put a sign over the scene that was last drawn."""
+        board = Rect(0, 0, font(32).size(text)[0] + 64, 64)
+        board.center = (self._scene.width // 2, 96)
+        pygame.draw.rect(self._scene, DARK["paper"], board, border_radius=14)
+        pygame.draw.rect(self._scene, DARK[colour], board, 2, border_radius=14)
+        write(self._scene, text, board.center, 32, DARK[colour], "middle")
+
+    def still(self) -> Surface:
+        """The painter's picture of the whole show, under a bar that says how it ended."""
+        picture = self.painter.still(self._show.moments())
+        state = deque(self._show.moments(), maxlen=1)[0].state
+        sheet = canvas((max(picture.width, SCENE_SIZE[0]), BAR_HEIGHT + picture.height))
+        sheet.blit(picture, picture.get_rect(midtop=(sheet.width // 2, BAR_HEIGHT)))
+        self._bar(sheet, state, f"{_ENDINGS[state.outcome]}  ·  {self._title}")
+        return sheet
+
+    def _bar(self, surface: Surface, state: State, title: str) -> None:
+        surface.fill(DARK["paper"], (0, 0, surface.width, BAR_HEIGHT))
+        readings, progress = self.painter.readings(state), self.painter.progress(state)
+        if progress is not None:
+            done = min(max(progress, 0), 1)
+            readings = [*readings, ("done", f"{int(100 * done)}%")]
+            surface.fill(DARK["cell"], (0, BAR_HEIGHT - 4, surface.width, 4))
+            surface.fill(DARK["lit"], (0, BAR_HEIGHT - 4, surface.width * done, 4))
+        x, y = surface.width, BAR_HEIGHT // 2 - 1
+        for label, value in reversed(readings):
+            # Room for a few more digits keeps the labels still while the values grow.
+            x -= max(52, font(16).size(value)[0] + 12)
+            write(surface, value, (x, y), 16, DARK["ink"])
+            x = write(surface, label, (x - 6, y + 1), 12, DARK["muted"], "end").left
+        write(surface, shortened(title, 16, x - 32), (16, y), 16, DARK["ink"])
