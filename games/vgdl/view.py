@@ -1,0 +1,87 @@
+"""Choosing a controller's inputs. They follow from the game's text, so all levels share them."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ..game import Inputs
+from ..settings import Settings
+from . import senses
+from .analysis import Analysis, is_oriented
+from .level import MAX_SIDE
+from .parser import Description
+from .tables import Tables
+
+
+class ViewOptions(Settings):
+    view: Literal["avatar", "level"] = "avatar"
+    """Whether a controller's grid follows the avatar, or covers the whole level."""
+    view_radius: int = Field(2, ge=0, le=20)
+    """How many cells the `avatar` view has on each side of the avatar."""
+    view_columns: int | None = Field(None, ge=1, le=MAX_SIDE)
+    """The width of the `level` view, for levels that differ in size. By default, the level's."""
+    view_rows: int | None = Field(None, ge=1, le=MAX_SIDE)
+    """The height of the `level` view. By default, the level's."""
+    senses_nearest: bool = True
+    """Whether a controller senses the way to the nearest sprite of each type that it sees."""
+
+
+def whole_game(game: Description) -> Analysis:
+    """The analysis of a level that uses every character."""
+    mapped = (name for names, _ in game.mapping.values() for name in names)
+    return Analysis(
+        game, (name for name in mapped if name in game.types and game.types[name].phrase)
+    )
+
+
+def plan_view(tables: Tables, options: ViewOptions) -> tuple[Inputs, dict[str, Any]]:
+    """The inputs, and the fields of `Rules` that give them."""
+    game, board, analysis = tables.game, tables.board, whole_game(tables.game)
+    classes = {name: analysis.classes[name] for name in game.types if name in analysis.classes}
+    avatars = {name: phrase for name, phrase in classes.items() if game.types[name].is_avatar}
+    scenery = analysis.inert - analysis.involved()
+    shown = [
+        name
+        for name, phrase in classes.items()
+        if not (phrase.values["hidden"] or phrase.values["invisible"] or name in scenery)
+    ]
+    others = [name for name in shown if name not in avatars]
+
+    # Each extra input by its name: what is sensed, of which type, and its scale.
+    extras: dict[str, tuple[int, str, float]] = {
+        "x": (senses.X, "", 2 / (max(board.width - 1, 1) * board.block)),
+        "y": (senses.Y, "", 2 / (max(board.height - 1, 1) * board.block)),
+    }
+    if any(map(is_oriented, avatars.values())):
+        extras |= {
+            "facing right": (senses.FACING_X, "", 1),
+            "facing down": (senses.FACING_Y, "", 1),
+        }
+    if (health := max((each.values["healthPoints"] for each in avatars.values()), default=0)) > 0:
+        extras["health"] = senses.HEALTH, "", 1 / health
+    for name in analysis.resources():
+        # A resource that this level lacks has no place in its sprites, and is always 0.
+        scale = (name in tables.resources) / max(analysis.cap(name) or 0, 1)
+        extras[f"holds {name}"] = senses.HOLDS if scale else senses.HEALTH, name, scale
+    if len(avatars) > 1:
+        extras |= {f"is {name}": (senses.FORM, name, 1) for name in avatars}
+    for name in others if options.senses_nearest else ():
+        extras[f"nearest {name}: right"] = senses.NEAREST_X, name, 1
+        extras[f"nearest {name}: down"] = senses.NEAREST_Y, name, 1
+        extras[f"nearest {name}: closeness"] = senses.NEARNESS, name, 1
+
+    if options.view == "avatar":
+        radius = options.view_radius
+        side = 2 * radius + 1
+        inputs = Inputs(tuple(others), side, side, (radius, radius), tuple(extras))
+    else:
+        layers = tuple(name for name in classes if name in others or name in avatars)
+        size = options.view_rows or board.height, options.view_columns or board.width
+        inputs = Inputs(layers, *size, None, tuple(extras))
+    return inputs, {
+        "layers": [tables.numbers[name] for name in inputs.layers],
+        "senses": [(what, tables.numbers[name], scale) for what, name, scale in extras.values()],
+        "view_rows": inputs.rows,
+        "view_columns": inputs.columns,
+        "view_centred": inputs.centre is not None,
+    }
