@@ -7,7 +7,7 @@ import pygame
 from pygame import Color, Surface
 
 from .art import Theme
-from .style import canvas
+from .style import DARK, canvas
 
 WIDTH, HEIGHT = 640, 256  # Each layer repeats after this width.
 _BANDS, _BAND_HEIGHT = 10, 18
@@ -46,6 +46,8 @@ def _layers(theme: Theme) -> list[tuple[Surface, float]]:
     _fill_below(woods, near, ground)
     for x, height in ((50, 34), (68, 24), (210, 28), (350, 24), (368, 38), (388, 27), (540, 31)):
         _fir(woods, near, x, int(ground[x]) + 2, height)
+    for step in range(1, 5):  # Gloom, which shows through gaps in the ground.
+        woods.fill(Color(near).lerp(DARK["paper"], 0.13 * step), (0, 221 + 7 * step, WIDTH, 7))
     for layer in layers:
         layer.set_colorkey(_CLEAR, pygame.RLEACCEL)
     return list(zip(layers, (0.06, 0.12, 0.25, 0.5), strict=True))

@@ -40,8 +40,8 @@ class Figure:
                 self._touching[node].append(link)
         self.parts = [
             Part([*self._captions(), *parts.input_shapes(layout), *self._read_cells()]),
-            Part([*parts.player_marks(layout)]),
             *(self._link(link, size) for link, size in self.links),
+            Part([*parts.player_marks(layout)]),
             *map(self._node, layout.places),
         ]
 

@@ -54,10 +54,10 @@ def _write_video(show: Show, path: Path) -> None:
     encoder = imageio_ffmpeg.write_frames(
         str(path.absolute()),
         renderer.size,
-        fps=pace,
-        quality=None,
+        fps=pace,  # pyright: ignore[reportArgumentType]
+        quality=6,
         macro_block_size=2,
-        output_params=["-crf", "20", "-preset", "veryfast", "-movflags", "+faststart"],
+        output_params=["-preset", "veryfast", "-movflags", "+faststart"],
     )
     with closing(encoder):
         encoder.send(None)

@@ -73,7 +73,7 @@ def heights(
 
 
 def _spread(wishes: list[float], span: tuple[float, float], gap: float) -> list[float]:
-    """The places nearest to rising `wishes` that lie `gap` apart (by pooling adjacent violators)."""
+    """The places nearest to rising `wishes` that lie `gap` apart (pool adjacent violators)."""
     top, bottom = span
     gap = min(gap, (bottom - top) / max(len(wishes) - 1, 1))
     pools: list[list[float]] = []

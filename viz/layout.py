@@ -4,19 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pygame import Vector2
-
 from ..games import InputError, Inputs
-from ..genomes.network import Link, Network
+from ..genomes.network import Network
 from .layers import heights, hidden_columns
-from .style import Point, font, printable
+from .style import Point, text_width
 
 LABEL_SIZE = 12
 _CAPTION, _GRID_GAP, _ROW = 20, 12, 24  # Heights in the inputs' column.
 _ALL_EXTRAS = 16  # With more extras than this, only those that are read are listed.
-_RADIUS, _LARGEST_CELL, _LARGEST_SIDE = 14, 24, 2400
-
-type Bezier = tuple[Point, Point, Point, Point]
+_LARGEST_CELL, _LARGEST_SIDE = 24, 2400
 
 
 @dataclass(frozen=True)
@@ -60,9 +56,11 @@ class Layout:
         columns = hidden_columns(network, max(10, math.isqrt(3 * len(network.nodes))))
         tallest = max(map(len, columns), default=1)
 
-        names = (font(LABEL_SIZE).size(printable(name[:80]))[0] for name in outputs)
-        self.button_width = min(max(names), 70 if size else 200) + 24
+        names = (text_width(name[:80], LABEL_SIZE) for name in outputs)
+        self.button_width = min(max(names), 70 if size else 200) + 30
         """The room for an output's name, to the right of its node."""
+        # Only a diagram writes biases in its nodes, so only they need to be large.
+        hidden_radius, output_radius = (8, 11) if size else (14, 14)
         side = math.ceil(math.sqrt(len(layers) / 3))
         room = min(300 * side, 720) if layers else 160
         if size is None:
@@ -82,13 +80,13 @@ class Layout:
         self._place_inputs(layers)
 
         pitch = min(72, self.height / len(outputs))
-        self.output_radius = min(_RADIUS, 0.42 * pitch)
+        self.output_radius = min(output_radius, 0.42 * pitch)
         right = self.width - self.button_width
         for node in range(len(outputs)):
             self.places[node] = (right, self.height / 2 + pitch * (node - (len(outputs) - 1) / 2))
 
         step = (right - self.output_radius - self.inputs_width) / (len(columns) + 1)
-        self.radius = max(2.0, min(_RADIUS, 0.3 * step + 1, 0.32 * self.height / tallest))
+        self.radius = max(2.0, min(hidden_radius, 0.3 * step + 1, 0.32 * self.height / tallest))
         """Of a hidden node."""
         fixed = {node: y for node, (_, y) in self.places.items()}
         span = (2.5 * self.radius, self.height - self.radius)  # A loop needs room above its node.
@@ -131,25 +129,3 @@ class Layout:
         if node >= 0:
             return self.output_radius if node < len(self.outputs) else self.radius
         return min(6, 0.4 * self.row) if -1 - node >= self.inputs.cells else max(2, 0.2 * self.cell)
-
-    def curve(self, link: Link) -> Bezier:
-        """From the source's centre to the target's rim. A link that goes back arches upward."""
-        (x0, y0), (x1, y1) = self.places[link.source], self.places[link.target]
-        radius = self.radius_of(link.target)
-        if x1 > x0:
-            reach = 0.45 * (x1 - x0)
-            # Leaning towards the source fans the links out round the rim.
-            first, second = (x0 + reach, y0), (x1 - reach, y1 + 0.3 * (y0 - y1))
-        elif link.source == link.target:
-            first, second = (
-                (x0 + 2.4 * radius, y0 - 3 * radius),
-                (x0 - 2.4 * radius, y0 - 3 * radius),
-            )
-        elif x1 == x0:
-            bulge = 2 * radius + 0.12 * abs(y1 - y0)
-            first, second = (x0 - bulge, y0), (x1 - bulge, y1)
-        else:
-            lift, third = 2 * radius + 0.15 * (x0 - x1), (x0 - x1) / 3
-            first, second = (x0 - third, max(y0 - lift, 0)), (x1 + third, max(y1 - lift, 0))
-        x, y = Vector2(x1, y1).move_towards(second, radius)
-        return (x0, y0), first, second, (x, y)

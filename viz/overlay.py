@@ -17,7 +17,7 @@ from .style import DARK, sign
 from .summary import sizes
 
 PANEL_WIDTH = 480
-_SIZE, _ORIGIN = (PANEL_WIDTH, SCENE_SIZE[1]), (20, 40)
+_SIZE, ORIGIN = (PANEL_WIDTH, SCENE_SIZE[1]), (20, 40)
 _MOST_LIT = 36  # More links than this would be a blur, so only the strongest signals show.
 _SHADES = 3  # Few shades mean that little changes between frames, which keeps a GIF small.
 
@@ -25,8 +25,8 @@ _SHADES = 3  # Few shades mean that little changes between frames, which keeps a
 class Overlay:
     def __init__(self, network: Network, game: Game) -> None:
         self._game = game
-        room = (_SIZE[0] - 2 * _ORIGIN[0], _SIZE[1] - 2 * _ORIGIN[1])
-        self._layout = layout = Layout(network, game.inputs, game.outputs, room)
+        room = (_SIZE[0] - 2 * ORIGIN[0], _SIZE[1] - 2 * ORIGIN[1])
+        self.layout = layout = Layout(network, game.inputs, game.outputs, room)
         links = parts.weighed_links(layout)
         faint = 0.3 if len(links) < 80 else 0.2
         arrows = [parts.link_arrow(layout, link, 1, faint) for link, _ in links]
@@ -36,10 +36,10 @@ class Overlay:
             *arrows,
             *parts.link_key(0, layout.height + 20),
         ]
-        self._resting = rasterise(shapes, _SIZE, _ORIGIN, DARK)
+        self._resting = rasterise(shapes, _SIZE, ORIGIN, DARK)
         self._buttons = [self._button_sheet("cell", "muted"), self._button_sheet("lit", "paper")]
         self._panel = self._resting.copy()
-        self._pen = pen = Pen(self._panel, DARK, 1, _ORIGIN)
+        self._pen = pen = Pen(self._panel, DARK, 1, ORIGIN)
 
         # The moments' values belong to the whole network, dead parts included.
         self._slots = network.slots
@@ -53,10 +53,8 @@ class Overlay:
 
     def _button_sheet(self, fill: str, ink: str) -> Surface:
         outputs = range(len(self._game.outputs))
-        shapes = [
-            shape for each in outputs for shape in parts.button(self._layout, each, fill, ink)
-        ]
-        return rasterise(shapes, _SIZE, _ORIGIN, DARK)
+        shapes = [shape for each in outputs for shape in parts.button(self.layout, each, fill, ink)]
+        return rasterise(shapes, _SIZE, ORIGIN, DARK)
 
     def draw(self, moment: Moment) -> Surface:
         """The panel for `moment`. The next call reuses it."""
@@ -73,7 +71,7 @@ class Overlay:
         return self._panel
 
     def _draw_cells(self, seen: Array) -> None:
-        layout, inputs = self._layout, self._game.inputs
+        layout, inputs = self.layout, self._game.inputs
         grids = seen[: inputs.cells].reshape(len(inputs.layers), inputs.rows, inputs.columns)
         side = max(1, layout.cell - (layout.cell >= 5))
         for grid in layout.grids:
@@ -90,26 +88,24 @@ class Overlay:
         strengths = np.abs(activity[self._sources] * self._weights)
         for link in np.argsort(strengths, kind="stable")[-_MOST_LIT:].tolist():
             if (strength := float(strengths[link])) > 0.05:
-                colour = _shade(sign(self._weights[link]), 0.4 + 0.6 * strength)
+                colour = _shade(sign(self._weights.item(link)), 0.4 + 0.6 * strength)
                 for start, end in self._lines[link]:
                     pygame.draw.line(self._panel, colour, start, end, 1 + (strength > 0.5))
 
     def _draw_buttons(self, action: int | None) -> None:
-        layout = self._layout
+        layout = self.layout
         pressed = [] if action is None else self._game.actions[action].split("+")
         radius = layout.output_radius
         for output, name in enumerate(layout.outputs):
             corner = self._pen.at(layout.places[output]) - Vector2(0, radius + 1)
-            area = Rect(corner, (layout.button_width + 1, 2 * radius + 2))
+            area = Rect(corner, (layout.button_width + 1, 2 * radius + 3))
             self._panel.blit(self._buttons[name in pressed], area, area)
 
     def _draw_nodes(self, activity: Array, seen: Array) -> None:
-        layout = self._layout
+        layout = self.layout
         for node, place in layout.places.items():
             value = float(seen[-1 - node] if node < 0 else activity[self._slots[node]])
             centre, radius = round(self._pen.at(place)), layout.radius_of(node)
-            if node >= len(layout.outputs):
-                radius = min(radius, 8)
             pygame.draw.aacircle(self._panel, _shade(sign(value), value), centre, radius)
             pygame.draw.aacircle(self._panel, DARK["ink" if value else "muted"], centre, radius, 1)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..genomes.network import Link
 from .layout import LABEL_SIZE, Grid, Layout
+from .routes import route
 from .shapes import Arrow, Box, Label, Shape
 from .style import shortened, sign
 
@@ -49,7 +50,7 @@ def button(layout: Layout, output: int, fill: str, ink: str) -> list[Shape]:
     """An output's name, on a pill that starts under its node."""
     (x, y), radius, room = layout.places[output], layout.output_radius, layout.button_width
     size = max(1, min(LABEL_SIZE, int(2 * radius)))
-    name = shortened(layout.outputs[output], size, room - 20)
+    name = shortened(layout.outputs[output], size, room - 26)
     return [
         Box((x + (room - radius) / 2, y), room + radius, 2 * radius, fill, radius),
         Label(name, (x + radius + 5, y), size, ink),
@@ -66,7 +67,7 @@ def weighed_links(layout: Layout) -> list[tuple[Link, float]]:
 
 def link_arrow(layout: Layout, link: Link, width: float, strength: float, head: float = 0) -> Arrow:
     dashed = layout.network.is_recurrent(link)
-    return Arrow(layout.curve(link), sign(link.weight), width, strength, dashed, head)
+    return Arrow(route(layout, link), sign(link.weight), width, strength, dashed, head)
 
 
 def link_key(x: float, y: float) -> Iterator[Shape]:

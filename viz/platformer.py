@@ -39,7 +39,7 @@ class PlatformerPainter(Painter):
         super().__init__(game)
         self._platformer = game
         self._theme = art.theme_for(game.level.name)
-        self._scenery = Scenery(game.terrain.tiles, self._theme)
+        self._scenery = Scenery(game.terrain, self._theme)
         self._rows, self._columns = game.terrain.tiles.shape
         self._view = canvas(_VIEW)
 
@@ -105,10 +105,10 @@ class PlatformerPainter(Painter):
             start = max(first - 2, 0)
             homes = np.argwhere(terrain.enemies[:, start : first + step + 1] != NO_HOME)
             for row, column in (homes + np.array([0, start])).tolist():
-                kind = int(terrain.enemies[row, column])
+                kind, winged = int(terrain.enemies[row, column]), bool(terrain.winged[row, column])
                 x, y = CELL * (column - first) + 8, CELL * row + 15
                 feet = (x + 8, y - 16) if kind == PLANT else (x, y)
-                part.fblits(_placed(_creature(kind, -1, terrain.winged[row, column], 0), feet))
+                part.fblits(_placed(_creature(kind, -1, winged, 0), feet))
             self._scenery.paint(part, CELL * first, 0, 0, {})
             level.blit(pygame.transform.smoothscale_by(part, cell / CELL), (cell * first, 0))
         return level

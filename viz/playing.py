@@ -47,7 +47,7 @@ def play(game: Game, seed: int = 0) -> State:
             if paused and state.outcome == Outcome.NONE:
                 renderer.announce("Paused")
             owed += window.present(frame, game.level.name, hints) * game.ticks_per_second
-            for key, down in window.keys():
+            for key, down in window.key_changes():
                 keyboard.change(key, down)
                 if down and key == pygame.K_p:
                     paused = not paused

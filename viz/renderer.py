@@ -10,7 +10,7 @@ from .overlay import PANEL_WIDTH, Overlay
 from .painter import SCENE_SIZE
 from .painters import painter_for
 from .show import Show
-from .style import DARK, canvas, font, shortened, write
+from .style import DARK, canvas, shortened, text_width, write
 
 BAR_HEIGHT = 44
 HOLD_SECONDS = 1.5  # How long the end of an episode stays in view.
@@ -38,7 +38,7 @@ class Renderer:
         self._scene = self._frame.subsurface((0, BAR_HEIGHT), SCENE_SIZE)
 
     def draw(self, moment: Moment, ended: bool = False) -> Surface:
-        """The frame for `moment`, with the outcome if it `ended` the show. The next call reuses it."""
+        """The frame for `moment`, with the outcome if `ended`. The next call reuses it."""
         self.painter.paint(self._scene, moment)
         self._bar(self._frame, moment.state, self._title)
         if self._overlay:
@@ -50,7 +50,7 @@ class Renderer:
 
     def announce(self, text: str, colour: str = "ink") -> None:
         """Put a sign over the scene that was last drawn."""
-        board = Rect(0, 0, font(32).size(text)[0] + 64, 64)
+        board = Rect(0, 0, text_width(text, 32) + 64, 64)
         board.center = (self._scene.width // 2, 96)
         pygame.draw.rect(self._scene, DARK["paper"], board, border_radius=14)
         pygame.draw.rect(self._scene, DARK[colour], board, 2, border_radius=14)
@@ -76,7 +76,7 @@ class Renderer:
         x, y = surface.width, BAR_HEIGHT // 2 - 1
         for label, value in reversed(readings):
             # Room for a few more digits keeps the labels still while the values grow.
-            x -= max(52, font(16).size(value)[0] + 12)
+            x -= max(52, text_width(value, 16) + 12)
             write(surface, value, (x, y), 16, DARK["ink"])
             x = write(surface, label, (x - 6, y + 1), 12, DARK["muted"], "end").left
         write(surface, shortened(title, 16, x - 32), (16, y), 16, DARK["ink"])

@@ -7,7 +7,8 @@ import numpy as np
 import pygame
 from pygame import Surface
 
-from ..games.memory import Array
+from ..games.platformer.layout import NO_HOME
+from ..games.platformer.level import Terrain
 from ..games.platformer.tiles import Tile
 from . import art
 from .art import Theme
@@ -41,7 +42,11 @@ _ABOVE, _BELOW, _LEFT, _RIGHT = 1, 2, 4, 8
 class Scenery:
     """The tiles of one level."""
 
-    def __init__(self, tiles: Array, theme: Theme) -> None:
+    def __init__(self, terrain: Terrain, theme: Theme) -> None:
+        tiles = terrain.tiles.copy()
+        # An enemy's home is an empty cell, which would leave a hole in a stem.
+        homes = (terrain.enemies != NO_HOME) & (tiles == Tile.EMPTY)
+        tiles[1:][homes[1:] & (tiles[:-1] == Tile.BACKDROP)] = Tile.BACKDROP
         self._tiles, self._theme = tiles, theme
         around = np.pad(tiles, 1, "edge")
         neighbours = (around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:])

@@ -12,7 +12,7 @@ import numpy as np
 import pygame
 from pygame import Color, Surface, Vector2
 
-from .layout import Bezier
+from .routes import Bezier, trace
 from .style import LIGHT, Anchor, Colours, Point, canvas, printable, write
 
 _DASH = 5
@@ -75,9 +75,7 @@ class Arrow:
 
     def strokes(self) -> list[list[Point]]:
         """The curve as a line of short pieces, or one such line for each dash."""
-        t = np.linspace(0, 1, 25)[:, None]
-        basis = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-        points = basis @ np.array(self.curve) @ (1, 1j)
+        points = trace(self.curve)
         if not self.dashed:
             return [[(each.real, each.imag) for each in points.tolist()]]
         along = np.append(0, np.abs(np.diff(points)).cumsum())

@@ -11,6 +11,8 @@ type Point = tuple[float, float]
 type Colours = Mapping[str, str]
 type Anchor = Literal["start", "middle", "end"]
 
+_OVERSIZE = 3  # Letters are drawn large and shrunk, as small ones are unevenly spaced.
+
 # Blue and orange stay apart for people who confuse red and green.
 LIGHT: Colours = {
     "paper": "#fcfbf8",
@@ -51,23 +53,30 @@ def counted(count: int, noun: str) -> str:
 
 
 @cache
-def font(size: int) -> pygame.Font:
+def _font(size: int) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(pygame.font.get_default_font(), size)
+    return pygame.Font(pygame.font.get_default_font(), _OVERSIZE * size)
+
+
+def text_width(text: str, size: int) -> int:
+    return _font(size).size(printable(text))[0] // _OVERSIZE
 
 
 @lru_cache(256)
 def shortened(text: str, size: int, width: float) -> str:
     """`text`, cut to fit in `width` pixels."""
     text = printable(text[:400])
-    while len(text) > 1 and font(size).size(text)[0] > width:
+    while len(text) > 1 and text_width(text, size) > width:
         text = text[:-2] + "…"
     return text
 
 
 @lru_cache(512)
 def _lettering(text: str, size: int, colour: str) -> Surface:
-    return font(size).render(printable(text) + " " * (not text.strip()), True, colour)
+    if not text_width(text, size):
+        return Surface((0, 0))
+    large = _font(size).render(printable(text), True, colour)
+    return pygame.transform.smoothscale_by(large, 1 / _OVERSIZE)
 
 
 def write(

@@ -28,7 +28,7 @@ def watch(next_show: Callable[[], Show | None]) -> None:
         while not window.closed:
             viewer.pass_time(seconds)
             seconds = viewer.present(window)
-            for key, down in window.keys():
+            for key, down in window.key_changes():
                 if down:
                     viewer.press(key)
 

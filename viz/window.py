@@ -8,7 +8,7 @@ import pygame
 from pygame import Surface
 
 from ..games import InputError
-from .style import DARK, canvas, font, printable, write
+from .style import DARK, canvas, printable, text_width, write
 
 FRAMES_PER_SECOND = 60
 _LINE_HEIGHT = 28
@@ -19,7 +19,7 @@ class Window:
     """A context manager. `advice` ends the error that is raised when there is no display."""
 
     def __init__(self, advice: str) -> None:
-        os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
+        os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "evoplay")  # The name in a task bar.
         problem = InputError(f"there is no display to open a window on. {advice}")
         try:
             pygame.display.init()
@@ -41,7 +41,7 @@ class Window:
             self._window.destroy()
         pygame.display.quit()
 
-    def keys(self) -> list[tuple[int, bool]]:
+    def key_changes(self) -> list[tuple[int, bool]]:
         """Each key that went down (True) or up since the last call. Esc and Q set `closed`."""
         changes = []
         for event in pygame.event.get():
@@ -85,7 +85,7 @@ def _flow(hints: Sequence[tuple[str, str]], width: int) -> list[tuple[str, str, 
     """Each hint with its x and its line."""
     places, x, line = [], 16, 0
     for key, effect in hints:
-        length = font(12).size(key + effect)[0] + 22
+        length = text_width(key + effect, 12) + 22
         if x + length > width:
             x, line = 16, line + 1
         places.append((key, effect, x, line))
