@@ -35,6 +35,9 @@ class Analysis:
         """The types of a family that can have sprites."""
         return [each for each in self.game.family(name) if each in self.classes]
 
+    def can_apply(self, rule: Interaction) -> bool:
+        return all(self.members(name) for name in (rule.first, rule.second) if name)
+
     def _explore(self, wanted: set[str]) -> None:
         """Find all that the types in `wanted` can lead to."""
         waiting = [rule for rule in self.game.rules if rule.first]
@@ -45,7 +48,7 @@ class Analysis:
                     self.created.update(self._made_by(phrase))
             blocked: list[Interaction] = []
             for rule in waiting:
-                if all(self.members(name) for name in (rule.first, rule.second) if name):
+                if self.can_apply(rule):
                     for each in filter(None, (rule, rule.deferred)):
                         self.rules.append(each)
                         self.created.update(self._made_by(each.phrase))
@@ -114,20 +117,27 @@ class Analysis:
         phrase = self.game.types[name].phrase
         return phrase.values["limit"] if phrase and "is_resource" in phrase.keyword.fixed else None
 
+    def subjects(self, rule: Interaction) -> list[str]:
+        """The types of a rule's first family, less any that never move if it only moves back."""
+        phrase, members = rule.phrase, self.members(rule.first)
+        if phrase.keyword.traits != Trait.REVERTS or phrase.values["scoreChange"]:
+            return members
+        return [name for name in members if name not in self.tiles or name in self.created]
+
     def disturbs(self, rule: Interaction) -> bool:
         """Whether applying a rule can move a sprite that its later applications look for."""
         if not rule.phrase.has(Trait.CHANGES | Trait.REVERTS):
             return False
-        shared = set(self.members(rule.first)) & set(self.members(rule.second))
+        shared = set(self.subjects(rule)) & set(self.members(rule.second))
         return bool(shared) or rule.phrase.has(Trait.GLOBAL)
 
-    def involved(self) -> set[str]:
-        """The types that any rule, class or termination refers to."""
+    def scenery(self) -> set[str]:
+        """The types that do nothing, and that no rule, class or termination refers to."""
         names = {name for rule in self.rules for name in (rule.first, rule.second)}
         for phrase in self.phrases:
             names.update(phrase.names(~Use.HELD))
         names.update(name for each in self.game.terminations for name in each.names(Use.READ))
-        return {member for name in names for member in self.members(name)}
+        return self.inert - {member for name in names for member in self.members(name)}
 
     def is_stochastic(self, repeated: set[str]) -> bool:
         """Whether a draw can change play. The level has several sprites of `repeated` types."""
@@ -141,7 +151,14 @@ class Analysis:
             if rule.phrase.has(Trait.TELEPORTS)
             for name in self.members(rule.second)
         )
-        return any(name in repeated or name in self.created for name in exits)
+        several = repeated | self.created | (self.classes.keys() - self.inert)
+        return not several.isdisjoint(exits)
+
+
+def whole_game(game: Description) -> Analysis:
+    """The analysis of a level that uses every character, which covers every real level."""
+    mapped = {name for names, _ in game.mapping.values() for name in names}
+    return Analysis(game, mapped & {name for name, each in game.types.items() if each.phrase})
 
 
 def is_oriented(phrase: Phrase) -> bool:

@@ -68,7 +68,7 @@ class GridGame(Game):
 
     @override
     def failure(self) -> InputError:
-        cause, kind = self._tables.failure
+        cause, kind = self._tables.failure.tolist()
         what = {
             layout.TOO_MANY_SPRITES: f"creates '{self.type_names[kind]}' sprites",
             layout.TOO_MANY_TIMERS: "adds timers",

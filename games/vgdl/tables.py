@@ -1,7 +1,7 @@
 """Compiling a game and a level to the tables that the kernels read."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..compiling import address_of
 from ..contract import FIVE_ARGUMENTS
 from ..errors import InputError
 from ..memory import Array, Pinned, Struct
-from .analysis import Analysis, is_oriented
+from .analysis import Analysis, is_oriented, whole_game
 from .effects import apply
 from .keywords import AVATARS, CLASSES, EFFECTS, TERMINATIONS, Named, Trait, Vocabulary
 from .layout import (
@@ -50,12 +50,13 @@ class Tables:
         self.counts = np.bincount(board.types, minlength=len(self.names))
         self.analysis = Analysis(game, (self.names[each] for each in np.flatnonzero(self.counts)))
         self.analysis.check()
-        self.resources = self.analysis.resources()
+        self.whole = whole_game(game)
+        self.resources = self.whole.resources()
         self._lists: list[int] = []
         self._spans: dict[tuple[int, ...], tuple[int, int]] = {}
 
         # Rules that can never apply are left out. Those that `addTimer` defers come last.
-        self._rules = [rule for rule in game.rules if rule.first and self._can_apply(rule)]
+        self._rules = [rule for rule in game.rules if rule.first and self.analysis.can_apply(rule)]
         self._first_deferred = len(self._rules)
         self._rules += [rule.deferred for rule in self._rules if rule.deferred]
         self._once = list(
@@ -63,9 +64,6 @@ class Tables:
         )
         self._is_tile = self._of_types(self.analysis.tiles)[board.types]
         self._plan_state()
-
-    def _can_apply(self, rule: Interaction) -> bool:
-        return all(self.analysis.members(name) for name in (rule.first, rule.second) if name)
 
     def _of_types(self, names: Iterable[str]) -> Array:
         """For each type's number, whether it is one of `names`."""
@@ -77,9 +75,8 @@ class Tables:
         board, analysis = self.board, self.analysis
         loose = int((~self._is_tile).sum())
         self._mortal = self._is_tile & self._of_types(analysis.mortal)[board.types]
-        self._listable = int(
-            (self._is_tile & self._of_types(analysis.involved())[board.types]).sum()
-        )
+        listable = self._is_tile & ~self._of_types(self.whole.scenery())[board.types]
+        self._listable = int(listable.sum())
         self._notes_offset = World.size + len(self.names) * Roster.size
         # The first death is never set. All immortal tiles share it.
         self._deaths_offset = self._notes_offset + len(self._rules) * Note.size
@@ -90,7 +87,7 @@ class Tables:
         hunts = any(phrase.has(Trait.HUNTS) for phrase in analysis.classes.values())
         self._extras = len(self.resources) + len(self._once)
         self.slot_size = _padded(Sprite.size + 4 * self._extras + hunts * Pursuit.size)
-        starting = loose + sum(rule in self.game.timer_rules for rule in self._rules)
+        starting = loose + len(self.game.timer_rules)
         self._slots_limit = self.slots_offset + (starting + MAX_NEW_SPRITES) * self.slot_size
         # The scratch takes three eighths of any buffer, besides its room for tiles.
         needed = self.slots_offset + (starting + 32) * self.slot_size
@@ -107,7 +104,7 @@ class Tables:
         cast = np.zeros((~self._is_tile).sum(), Placement.dtype)
         cast["kind"] = board.types[~self._is_tile]
         cast["x"], cast["y"] = self._positions(board.cells[~self._is_tile])
-        timers = sum(map(self._can_apply, game.timer_rules))
+        timers = sum(map(self.analysis.can_apply, game.timer_rules))
         stalkers = (name for name, each in analysis.classes.items() if each.has(Trait.STALKS))
         self.failure = np.zeros(2, np.int32)
         fields = {
@@ -134,7 +131,7 @@ class Tables:
             height=board.height,
             wall=self.numbers["wall"],
             first_edge=timers,
-            first_collision=timers + sum(map(self._can_apply, game.edge_rules)),
+            first_collision=timers + sum(map(self.analysis.can_apply, game.edge_rules)),
             first_deferred=self._first_deferred,
             notes_offset=self._notes_offset,
             buckets_offset=self._buckets_offset,
@@ -227,7 +224,7 @@ class Tables:
         for number, rule in enumerate(self._rules):
             phrase = rule.phrase
             fields = self._parameters(phrase) | {
-                "first": self._family(self.game.family(rule.first)),
+                "first": self._family(self.analysis.subjects(rule)),
                 "second": self._family(self.game.family(rule.second)),
                 "first_type": self.numbers[rule.first],
                 "effect": _kernel_number(EFFECTS, phrase),
@@ -313,7 +310,7 @@ def _kernel_number(vocabulary: Vocabulary, phrase: Phrase) -> int:
 def _pack(layout: type[Struct], rows: list[Fields]) -> Array:
     """An array of structs. Values that no kernel reads have no field, and are left out."""
     array = np.zeros(len(rows), layout.dtype)
-    known: Mapping[str, Any] = layout.dtype.fields or {}
+    known = set(layout.dtype.names or ())
     for record, fields in zip(array, rows, strict=True):
         for name, value in fields.items():
             if name in known:

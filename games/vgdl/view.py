@@ -7,9 +7,9 @@ from pydantic import Field
 from ..game import Inputs
 from ..settings import Settings
 from . import senses
-from .analysis import Analysis, is_oriented
+from .analysis import is_oriented
 from .level import MAX_SIDE
-from .parser import Description
+from .parser import Type
 from .tables import Tables
 
 
@@ -26,20 +26,12 @@ class ViewOptions(Settings):
     """Whether a controller senses the way to the nearest sprite of each type that it sees."""
 
 
-def whole_game(game: Description) -> Analysis:
-    """The analysis of a level that uses every character."""
-    mapped = (name for names, _ in game.mapping.values() for name in names)
-    return Analysis(
-        game, (name for name in mapped if name in game.types and game.types[name].phrase)
-    )
-
-
 def plan_view(tables: Tables, options: ViewOptions) -> tuple[Inputs, dict[str, Any]]:
     """The inputs, and the fields of `Rules` that give them."""
-    game, board, analysis = tables.game, tables.board, whole_game(tables.game)
+    game, board, analysis = tables.game, tables.board, tables.whole
     classes = {name: analysis.classes[name] for name in game.types if name in analysis.classes}
     avatars = {name: phrase for name, phrase in classes.items() if game.types[name].is_avatar}
-    scenery = analysis.inert - analysis.involved()
+    scenery = analysis.scenery()
     shown = [
         name
         for name, phrase in classes.items()
@@ -57,12 +49,10 @@ def plan_view(tables: Tables, options: ViewOptions) -> tuple[Inputs, dict[str, A
             "facing right": (senses.FACING_X, "", 1),
             "facing down": (senses.FACING_Y, "", 1),
         }
-    if (health := max((each.values["healthPoints"] for each in avatars.values()), default=0)) > 0:
+    if (health := max(_full_health(game.types[name]) for name in avatars)) > 0:
         extras["health"] = senses.HEALTH, "", 1 / health
-    for name in analysis.resources():
-        # A resource that this level lacks has no place in its sprites, and is always 0.
-        scale = (name in tables.resources) / max(analysis.cap(name) or 0, 1)
-        extras[f"holds {name}"] = senses.HOLDS if scale else senses.HEALTH, name, scale
+    for name in tables.resources:
+        extras[f"holds {name}"] = senses.HOLDS, name, 1 / max(analysis.cap(name) or 0, 1)
     if len(avatars) > 1:
         extras |= {f"is {name}": (senses.FORM, name, 1) for name in avatars}
     for name in others if options.senses_nearest else ():
@@ -85,3 +75,9 @@ def plan_view(tables: Tables, options: ViewOptions) -> tuple[Inputs, dict[str, A
         "view_columns": inputs.columns,
         "view_centred": inputs.centre is not None,
     }
+
+
+def _full_health(avatar: Type) -> int:
+    """The limit of its health if the game gives one, and otherwise what it starts with."""
+    key = "limitHealthPoints" if "limitHealthPoints" in avatar.settings else "healthPoints"
+    return avatar.phrase.values[key] if avatar.phrase else 0
