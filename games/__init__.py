@@ -3,7 +3,16 @@
 `load` gives a `Game` on one level, and `Game.start` a `State` that can be stepped and copied.
 """
 
-from .catalogue import build, bundled_games, find_game, find_levels, game_class, load
+from .catalogue import (
+    build,
+    bundled_games,
+    configure,
+    find_game,
+    find_levels,
+    game_class,
+    identify_game,
+    load,
+)
 from .errors import InputError
 from .game import Game, GameSpec, Inputs, Level, Sprite
 from .replay import Moment, replay
@@ -23,9 +32,11 @@ __all__ = [
     "State",
     "build",
     "bundled_games",
+    "configure",
     "find_game",
     "find_levels",
     "game_class",
+    "identify_game",
     "load",
     "replay",
 ]

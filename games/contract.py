@@ -13,6 +13,8 @@ second buffer, the *rules*. A game's functions take both by address:
 Algorithms call the wrappers below, which take a game's `Engine` and keep the shared promises.
 """
 
+import math
+
 import numpy as np
 from numba import types
 
@@ -38,6 +40,7 @@ NONE, WIN, LOSS, TIMEOUT, DRAW = range(5)  # Outcomes.
 
 FULL = 1  # A fault: the state needs a larger buffer. The caller grows it and plays again.
 FAILED = 2  # A fault: the game has an error to raise.
+NOT_A_NUMBER = 3  # A fault: the score or the progress is NaN or infinite.
 
 
 class Header(Struct):
@@ -100,7 +103,10 @@ def step(engine: Engine, state: Address, action: int) -> None:
     """Play one tick. A finished game stays as it is."""
     if playing(state):
         _call3(engine.step, (engine.rules, state, action))
-        at(Header, state).tick += 1
+        head = at(Header, state)
+        head.tick += 1
+        if not math.isfinite(head.score + head.progress):
+            head.fault = NOT_A_NUMBER
 
 
 @inlined

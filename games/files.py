@@ -1,9 +1,11 @@
 """Reading users' text files, and writing files so that a crash never leaves half of one."""
 
+import json
 import os
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from .errors import InputError
 
@@ -22,6 +24,14 @@ def read_text(path: Path, limit: int) -> str:
     if len(text) > limit:
         raise InputError(f"{path}: the file is too large. The limit is {limit:,} characters.")
     return text
+
+
+def read_json(path: Path, limit: int) -> Any:
+    text = read_text(path, limit)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: the file is damaged, or is not JSON: {error}.") from None
 
 
 @contextmanager

@@ -31,6 +31,11 @@ class GameSpec(Settings):
     settings: dict[str, Any] = {}
     """The values of the class's `Options`."""
 
+    @property
+    def runs_code(self) -> bool:
+        """Whether building the game imports a module that the user named."""
+        return self.kind == "python" or (self.kind == "gym" and self.name.count(":") > 1)
+
 
 class Level(Settings):
     """A level's text, and the name or path that it was loaded by."""
@@ -162,6 +167,8 @@ class Game(ABC):
         """Deal with a kernel's fault, so that the caller can allocate anew and play again."""
         if fault == contract.FAILED:
             raise self.failure()
+        if fault == contract.NOT_A_NUMBER:
+            raise InputError(f"{self.spec.name}: the score must always be a finite number.")
         if self.capacity >= MAX_STATE_BYTES:
             limit = f"{MAX_STATE_BYTES >> 20} MB"
             raise InputError(f"{self.spec.name}: a state has outgrown the limit of {limit}.")

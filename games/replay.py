@@ -10,7 +10,7 @@ from .state import State
 
 @dataclass(frozen=True)
 class Moment:
-    """A state and how it came about. An episode steps one `State` throughout: copy it to keep it."""
+    """A state and how it came about. An episode steps one `State` throughout, so keep copies."""
 
     state: State
     action: int | None = None

@@ -1,6 +1,6 @@
 """The base of every settings class and saved record."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -20,8 +20,13 @@ class Settings(BaseModel):
     )
 
     @classmethod
-    def parse(cls, values: Mapping[str, Any], prefix: str = "") -> Self:
-        """Check `values`. The `InputError` names the first wrong key, after `prefix`."""
+    def parse(
+        cls, values: Mapping[str, Any], prefix: str = "", siblings: Iterable[str] = ()
+    ) -> Self:
+        """Check `values`. The `InputError` names the first wrong key, after `prefix`.
+
+        `siblings` are further keys of the same section, which the error may suggest.
+        """
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -30,7 +35,8 @@ class Settings(BaseModel):
         place = [str(part) for part in problem["loc"]]
         key = (prefix + ".".join(place)).rstrip(".")
         if problem["type"] == "extra_forbidden":
-            raise InputError(f"unknown key '{key}'. {suggest(place[-1], cls._keys(place[:-1]))}")
+            known = [*cls._keys(place[:-1]), *siblings]
+            raise InputError(f"unknown key '{key}'. {suggest(place[-1], known)}")
         if problem["type"] == "missing":
             raise InputError(f"the key '{key}' is missing.")
         reason = problem["msg"].removeprefix("Value error, ")

@@ -89,7 +89,7 @@ class State:
         if not 0 <= action < len(game.actions):
             raise self._no_such_action(action)
         while fault := _step(game.engine, self.address, self._spare, action):
-            if fault == contract.FAILED or len(self.buffer) >= game.capacity:
+            if fault != contract.FULL or len(self.buffer) >= game.capacity:
                 game.recover(fault)
             smaller = self.buffer
             self._allocate()
@@ -115,9 +115,12 @@ class State:
         self._raise_fault()
         return actions[:count].tolist()
 
-    def observe(self) -> Array:
-        """All that a controller can see, as float32 in the order of `game.inputs`."""
-        wanted = np.arange(len(self.game.inputs), dtype=np.int32)
+    def observe(self, wanted: ArrayLike | None = None) -> Array:
+        """What a controller can see, as float32: all of `game.inputs`, or the `wanted` ones."""
+        every = np.arange(len(self.game.inputs), dtype=np.int32)
+        wanted = every if wanted is None else every[np.asarray(wanted)].ravel()
+        if wanted is not every and (np.diff(wanted) <= 0).any():
+            raise InputError("the numbers of the wanted inputs must rise.")
         values = np.zeros(len(wanted), np.float32)
         _observe(self.game.engine, self.address, wanted, values)
         self._raise_fault()

@@ -1,6 +1,7 @@
 """Whole episodes of controllers, played inside one kernel, and the fitness that they earn."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 from pydantic import Field
@@ -22,6 +23,7 @@ from ..games.memory import (
     address,
     at,
     clear_bytes,
+    copy_bytes,
 )
 from ..games.replay import Moment
 from ..games.settings import Settings
@@ -30,24 +32,28 @@ from .controllers import Controller, Controllers, act
 _STEPS_A_CALL = 50_000  # Ctrl-C waits until a kernel returns.
 
 
-class EpisodeSettings(Settings):
+class EpisodeSettings(Settings, frozen=True):
     """How a controller plays an episode, and what it earns.
 
     Fitness is the game's progress, less `tick_cost` for each tick, plus `win_bonus` for a win.
     """
 
-    repeat: int = Field(1, ge=1, le=10_000)
+    repeat: int = Field(default=1, ge=1, le=10_000)
     """How many ticks each decision is held for."""
-    patience: int = Field(0, ge=0, le=10**9)
+    patience: int = Field(default=0, ge=0, le=10**9)
     """Give up after this many ticks without progress. 0 means never."""
-    patience_growth: float = Field(0.0, ge=0)
+    patience_growth: float = Field(default=0.0, ge=0)
     """Further patience for each tick played."""
-    max_ticks: int = Field(100_000, ge=1, le=10**9)
+    max_ticks: int = Field(default=100_000, ge=1, le=10**9)
     """Give up after this many ticks in any case."""
     win_bonus: float = 1000.0
     """Fitness for winning."""
     tick_cost: float = 0.0
     """Fitness lost for each tick."""
+    samples: int = Field(default=2, ge=1, le=10_000)
+    """In a game of chance, the episodes a level that each genome plays. The seeds keep changing."""
+    retests: int = Field(default=30, ge=1, le=10_000)
+    """In a game of chance, the further episodes a level on which a champion is chosen."""
 
 
 class _Terms(Struct):
@@ -59,6 +65,19 @@ class _Terms(Struct):
     max_ticks: Int64
     win_bonus: Float64
     tick_cost: Float64
+
+
+class _Tape(Struct):
+    """Where to record each decision's inputs and outputs. Recording stops at `end`."""
+
+    next: Int64
+    end: Int64
+    every_input: Int64  # The address of the numbers 0 to `inputs` - 1.
+    inputs: Int64
+    outputs: Int64
+
+
+_NO_TAPE = Pinned(_Tape)
 
 
 class Ending(Struct):
@@ -80,15 +99,62 @@ def play(
     between_calls: Callable[[], None] = lambda: None,
 ) -> Array:
     """Play each controller on each seed. Returns `Ending` records [controller, seed]."""
+    return _play(game, controllers, seeds, settings, between_calls, _NO_TAPE)
+
+
+def mean_fitness(endings: Array) -> Array:
+    """Each controller's fitness, from `Ending` records [controller, ...].
+
+    The sum is taken in order, so that it does not depend on how many controllers there are.
+    """
+    each = endings["fitness"].reshape(len(endings), -1)
+    return each.cumsum(axis=1)[:, -1] / each.shape[1]
+
+
+def record(
+    game: Game, controllers: Controllers, seed: int, settings: EpisodeSettings, steps: int
+) -> Array:
+    """Play the first of `controllers` again, in an episode that is known to take `steps`.
+
+    Returns a float32 row for each decision: all of the game's inputs, and then the outputs.
+    """
+    inputs, outputs = len(game.inputs), len(game.outputs)
+    rows = np.zeros((-(-steps // settings.repeat), inputs + outputs), np.float32)
+    every_input, start = np.arange(inputs, dtype=np.int32), rows.ctypes.data
+    tape = Pinned(
+        _Tape,
+        next=start,
+        end=start + rows.nbytes,
+        every_input=every_input.ctypes.data,
+        inputs=inputs,
+        outputs=outputs,
+    )
+    _play(game, controllers.span(0, 1), np.array([seed]), settings, lambda: None, tape)
+    return rows
+
+
+@lru_cache(maxsize=16)
+def _pin(settings: EpisodeSettings) -> Pinned:
+    return Pinned(_Terms, **{name: getattr(settings, name) for name in _Terms.dtype.names or ()})
+
+
+def _play(
+    game: Game,
+    controllers: Controllers,
+    seeds: Array,
+    settings: EpisodeSettings,
+    between_calls: Callable[[], None],
+    tape: Pinned,
+) -> Array:
     endings = np.zeros((len(controllers), len(seeds)), Ending.dtype)
-    terms = Pinned(_Terms, **dict(settings))
-    think, values = controllers.think_address(), controllers.allocate_values()
+    terms, values = _pin(settings), controllers.allocate_values()
     places = controllers.data.ctypes.data + controllers.starts
+    players = controllers.think_address(), places, values
     state, done = game.allocate(), 0
     while done < endings.size:
         between_calls()
         done, fault = _play_some(
-            game.engine, state, think, places, values, seeds, terms.address, endings, done
+            game.engine, state, *players, seeds, terms.address, tape.address, endings, done
         )
         if fault:
             game.recover(fault)
@@ -126,17 +192,20 @@ def _play_some(
     values: Array,
     seeds: Array,
     terms_address: Address,
+    tape_address: Address,
     endings: Array,
     done: int,
 ) -> tuple[int, int]:
     """Go on from episode number `done` for a short while. Returns the new count, and any fault."""
     state, terms, steps = address(buffer), at(_Terms, terms_address), 0
-    head = at(Header, state)
+    head, tape = at(Header, state), at(_Tape, tape_address)
+    rewound = tape.next
     while done < endings.size and steps < _STEPS_A_CALL:
         row, column = divmod(done, len(seeds))
         contract.start(at(Engine, engine), state, seeds[column])
-        _play_one(at(Engine, engine), state, think, controllers[row], address(values), terms)
+        _play_one(at(Engine, engine), state, think, controllers[row], address(values), terms, tape)
         if head.fault:
+            tape.next = rewound
             break
         ending = endings[row, column]
         bonus = terms.win_bonus if head.outcome == WIN else 0.0
@@ -156,6 +225,7 @@ def _play_one(
     controller: Address,
     values: Address,
     terms: _Terms,
+    tape: _Tape,
 ) -> None:
     head = at(Header, state)
     clear_bytes(values, 4 * at(Controller, controller).values)
@@ -163,6 +233,11 @@ def _play_one(
     while contract.playing(state) and head.tick < terms.max_ticks:
         if held == 0:
             action, held = act(engine, state, think, controller, values), terms.repeat
+            if tape.next < tape.end:
+                contract.observe(engine, state, tape.every_input, tape.inputs, tape.next)
+                outputs = values + 4 * at(Controller, controller).reads
+                copy_bytes(tape.next + 4 * tape.inputs, outputs, 4 * tape.outputs)
+                tape.next += 4 * (tape.inputs + tape.outputs)
         contract.step(engine, state, action)
         held -= 1
         if head.progress > furthest:

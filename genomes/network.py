@@ -1,14 +1,16 @@
 """A neural network in the form that is played, saved and drawn."""
 
 from functools import cached_property
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from ..games.settings import Settings
 from .neurons import Activation, Aggregation
 
-MAX_NODES, MAX_LINKS = 100_000, 1_000_000
+MAX_INPUTS, MAX_NODES, MAX_LINKS = 1_000_000, 100_000, 1_000_000
+
+type Weight = Annotated[float, Field(ge=-1e38, le=1e38)]  # Networks play in float32.
 
 
 class Node(Settings):
@@ -17,21 +19,21 @@ class Node(Settings):
     id: int = Field(ge=0)
     activation: Activation = "tanh"
     aggregation: Aggregation = "sum"
-    bias: float = 0.0
-    response: float = 1.0
+    bias: Weight = 0.0
+    response: Weight = 1.0
 
 
 class Link(Settings):
     source: int
     """A node's id, or -1 - i for the game's input i, as in neat-python."""
     target: int
-    weight: float
+    weight: Weight
 
 
 class Network(Settings):
     """Nodes 0 to `outputs` - 1 are the outputs. Every value starts an episode at 0."""
 
-    inputs: int = Field(ge=0, lt=2**31)
+    inputs: int = Field(ge=0, le=MAX_INPUTS)
     outputs: int = Field(ge=1, le=MAX_NODES)
     nodes: list[Node] = Field(max_length=MAX_NODES)
     """In the order in which they are updated. An output that is missing here stays at 0."""

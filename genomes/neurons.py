@@ -81,7 +81,7 @@ def _rarer_activation(activation: int, z: float) -> float:
 def aggregate(aggregation: int, terms: Array) -> float:
     """Combine a neuron's weighted inputs in a way other than their sum. Reorders `terms`."""
     count = len(terms)
-    if aggregation == PRODUCT or aggregation == MEAN:
+    if aggregation in (PRODUCT, MEAN):
         product, total = 1.0, 0.0
         for term in terms:
             product, total = product * term, total + term

@@ -34,9 +34,9 @@ class Platformer(Game):
     class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
         mode: Literal["small", "large", "fire"] = "small"
         """How the player starts."""
-        timer: int = Field(200, le=1_000_000)
+        timer: int = Field(default=200, le=1_000_000)
         """The time limit in seconds, at 30 ms a frame. 0 means none."""
-        view_radius: int = Field(6, ge=0, le=20)
+        view_radius: int = Field(default=6, ge=0, le=20)
         """How many cells a controller sees on each side of the player."""
         feels_motion: bool = True
         """Whether a controller also senses its speed and the ground."""

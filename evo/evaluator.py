@@ -1,0 +1,117 @@
+"""Playing batches of controllers, in this process and on a pool."""
+
+import logging
+import math
+import os
+import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, wait
+from typing import Self
+
+import numpy as np
+
+from ..games.memory import Array
+from ..genomes.controllers import Controllers
+from .pool import Pool
+from .task import Task
+
+log = logging.getLogger(__name__)
+
+_SECONDS_ALONE = 0.2  # A job that ends sooner is over before a worker could help.
+_SMALLEST_CHUNK_SECONDS = 0.001  # Less work than this is not worth sending.
+_MOST_POOLS = 3  # After this many have broken, the run goes on without one.
+
+
+class Evaluator:
+    """Plays controllers on a task, with the same results for any number of `workers`.
+
+    This process counts as one of them, and 0 means one for each core.
+    """
+
+    def __init__(self, task: Task, workers: int = 1) -> None:
+        self.task = task
+        self._helpers = (workers or os.process_cpu_count() or 1) - 1
+        self._pool: Pool | None = None
+        self._pools_started = 0
+        self._seconds_played = 0.0
+        self._seconds_an_episode = math.inf
+        self._in_flight: dict[int, tuple[Controllers, Future[Array]]] = {}
+
+    def __enter__(self) -> Self:
+        self.task.warm_up()  # Compile here first, and workers will find the kernels in the cache.
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._close_pool()
+
+    def play(
+        self, controllers: Controllers, seeds: Array, check: Callable[[], None] = lambda: None
+    ) -> Array:
+        """Play each controller on `seeds` [level, episode].
+
+        Returns `Ending` records [controller, level, episode]. `check` is called often, and may
+        raise to abandon the batch.
+        """
+        parts: dict[int, Array] = {}
+        first, count = 0, len(controllers)
+        while first < count:
+            self._start_pool_when_due()
+            chunk = controllers.span(first, first + self._chunk_size(count - first, seeds.size))
+            last = first + len(chunk) == count
+            if last or not self._send(first, chunk, seeds):
+                parts[first] = self._play_here(chunk, seeds, check)
+            first += len(chunk)
+        for first, (chunk, future) in list(self._in_flight.items()):
+            while not wait([future], timeout=0.05).done:
+                check()
+            if future.cancelled() or isinstance(future.exception(), BrokenExecutor):
+                self._lose_pool()
+                parts[first] = self._play_here(chunk, seeds, check)
+            else:
+                parts[first] = future.result()
+        self._in_flight.clear()
+        return np.concatenate([parts[first] for first in sorted(parts)])
+
+    def _chunk_size(self, remaining: int, episodes: int) -> int:
+        """Chunks shrink towards the end, so that all processes finish together."""
+        if not self._helpers:
+            return remaining
+        worth_sending = _SMALLEST_CHUNK_SECONDS / (self._seconds_an_episode * episodes)
+        share = remaining / (3 * (self._helpers + 1))
+        return min(remaining, math.ceil(max(share, worth_sending)))
+
+    def _send(self, first: int, chunk: Controllers, seeds: Array) -> bool:
+        """Give a chunk to the pool, unless each worker has one in hand and one waiting."""
+        busy = sum(not future.done() for _, future in self._in_flight.values())
+        if self._pool is None or not self._pool.ready or busy >= 2 * self._helpers:
+            return False
+        try:
+            self._in_flight[first] = chunk, self._pool.submit(Task.play, chunk, seeds)
+        except BrokenExecutor:
+            self._lose_pool()
+            return False
+        return True
+
+    def _play_here(self, chunk: Controllers, seeds: Array, check: Callable[[], None]) -> Array:
+        began = time.perf_counter()
+        endings = self.task.play(chunk, seeds, check)
+        seconds = time.perf_counter() - began
+        self._seconds_played += seconds
+        self._seconds_an_episode = seconds / endings.size
+        return endings
+
+    def _start_pool_when_due(self) -> None:
+        due = self._helpers and self._seconds_played > _SECONDS_ALONE and not self._in_flight
+        if due and self._pool is None and self._pools_started < _MOST_POOLS:
+            self._pool = Pool(self._helpers, self.task)
+            self._pools_started += 1
+
+    def _lose_pool(self) -> None:
+        if self._pool is not None:
+            log.warning("A worker died. Its episodes are played again, and the results stand.")
+            self._close_pool(abandon=True)
+
+    def _close_pool(self, abandon: bool = False) -> None:
+        pool, self._pool = self._pool, None
+        if pool is not None:
+            pool.close(abandon or any(not future.done() for _, future in self._in_flight.values()))

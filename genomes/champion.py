@@ -1,0 +1,72 @@
+"""The best controller of a run, with all that is needed to play it again."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..games import GameSpec, InputError, Inputs, Level
+from ..games.files import read_json, replacing
+from ..games.settings import Settings
+from .episodes import EpisodeSettings
+from .network import MAX_INPUTS, Network
+
+MAX_CHARACTERS = 200_000_000
+SHIPPED = Path(__file__).with_name("champions")
+
+
+class Champion(Settings):
+    """A network, what it was trained on, and what it earned there."""
+
+    format: Literal[1] = 1
+    algorithm: str
+    generation: int
+    """The generation that it comes from, counted from 1."""
+    fitness: float
+    """Its mean fitness on `levels` and `seeds`, with no bonus from the search."""
+    solved: bool
+    """Whether it won all those episodes."""
+    game: GameSpec
+    episode: EpisodeSettings
+    seeds: list[list[Annotated[int, Field(ge=0, lt=2**63)]]]
+    """The episodes' seeds, for each level."""
+    inputs: Inputs
+    outputs: tuple[str, ...]
+    network: Network
+    levels: list[Level] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        counts = {len(row) for row in self.seeds}
+        if len(self.seeds) != len(self.levels) or len(counts) > 1 or 0 in counts:
+            raise ValueError("each level must have the same number of seeds, and at least one")
+        inputs, network = self.inputs, self.network
+        row, column = inputs.centre or (0, 0)
+        centred = not inputs.centre or (0 <= row < inputs.rows and 0 <= column < inputs.columns)
+        if not (0 <= inputs.rows <= MAX_INPUTS and 0 <= inputs.columns <= MAX_INPUTS and centred):
+            raise ValueError("the grid of inputs has an impossible shape")
+        if (inputs.cells + len(inputs.extras), len(self.outputs)) != (
+            network.inputs,
+            network.outputs,
+        ):
+            raise ValueError("the network does not fit the named inputs and outputs")
+        return self
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read and check a champion's file. This runs none of its content."""
+        values = read_json(Path(path), MAX_CHARACTERS)
+        try:
+            return cls.parse(values)
+        except InputError as error:
+            raise InputError(f"{path}: this is not a usable champion: {error}") from None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(Path(path)) as temporary:
+            temporary.write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
+def shipped_champions() -> dict[str, Path]:
+    """The champions that come with Evoplay, by name."""
+    return {file.stem: file for file in sorted(SHIPPED.glob("*.json"))}

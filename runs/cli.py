@@ -1,0 +1,232 @@
+"""The `evoplay` command. Each command imports what it needs, so that help is instant."""
+
+import errno
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+app = typer.Typer(
+    help="Evolve game players in seconds, watch them play and look inside their networks.",
+    epilog="Start with: evoplay demo",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Agent = Annotated[str, Argument(help="A run folder, a champion file or a shipped champion's name.")]
+Game = Annotated[
+    str | None, Option(help="A bundled game, a VGDL file, gym:ID or file.py:name.", metavar="GAME")
+]
+Levels = Annotated[
+    list[str] | None,
+    Option("--level", help="A bundled name, 'all', a file, a folder or a glob. May repeat."),
+]
+Generations = Annotated[int | None, Option(help="Stop at this many generations in all.")]
+Seconds = Annotated[float | None, Option(help="Stop at this much running time in all.")]
+Seed = Annotated[int | None, Option(help="The seed of all randomness.")]
+Workers = Annotated[int | None, Option(help="How many processes play. Default: one a core.")]
+Sets = Annotated[
+    list[str] | None,
+    Option("--set", help="Any key of an experiment file. May repeat.", metavar="KEY=VALUE"),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Watch = Annotated[bool, Option("--watch", help="Show the best so far in a window.")]
+Folder = Annotated[Path | None, Option(help="The run's folder. Default: a new one in results/.")]
+
+
+@app.command(epilog="Example: evoplay demo --out my-demo")
+def demo(out: Folder = None, seed: Seed = None, workers: Workers = None) -> None:
+    """Evolve a platformer champion, film it and draw its network."""
+    from . import showing
+
+    showing.demo(out, seed, workers)
+
+
+@app.command(epilog="Example: evoplay run neat --level summit --seconds 30")
+def run(
+    what: Annotated[str, Argument(help="An experiment .toml, a preset or an algorithm.")],
+    game: Game = None,
+    level: Levels = None,
+    generations: Generations = None,
+    seconds: Seconds = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    out: Folder = None,
+    sets: Sets = None,
+    watch: Watch = False,
+    as_json: Json = False,
+) -> None:
+    """Evolve a champion, until it wins or a limit is reached."""
+    from . import progress, running
+    from .experiment import parse_assignments
+
+    progress.follow(
+        lambda callback: running.run(
+            what,
+            game=game,
+            level=level or (),
+            generations=generations,
+            seconds=seconds,
+            seed=seed,
+            workers=workers,
+            out=out,
+            settings=parse_assignments(sets or ()),
+            callback=callback,
+        ),
+        as_json=as_json,
+        watch=watch,
+    )
+
+
+@app.command(epilog="Example: evoplay resume results/my-run --seconds 120")
+def resume(
+    run: Annotated[Path, Argument(help="The run's folder.")],
+    generations: Generations = None,
+    seconds: Seconds = None,
+    workers: Workers = None,
+    game: Game = None,
+    sets: Annotated[
+        list[str] | None,
+        Option("--set", help="A key of the stop section, or workers.", metavar="KEY=VALUE"),
+    ] = None,
+    watch: Watch = False,
+    as_json: Json = False,
+) -> None:
+    """Go on with a run. New limits replace the stored ones."""
+    from . import progress, running
+    from .experiment import parse_assignments
+
+    progress.follow(
+        lambda callback: running.resume(
+            run,
+            generations=generations,
+            seconds=seconds,
+            workers=workers,
+            game=game,
+            settings=parse_assignments(sets or ()),
+            callback=callback,
+        ),
+        as_json=as_json,
+        watch=watch,
+    )
+
+
+@app.command("eval", epilog="Example: evoplay eval results/my-run --level all")
+def evaluate(
+    agent: Agent,
+    game: Game = None,
+    level: Levels = None,
+    episodes: Annotated[int | None, Option(help="Episodes a level, on fresh seeds.")] = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    sets: Sets = None,
+    as_json: Json = False,
+) -> None:
+    """Measure a champion, by default on the episodes that it was chosen on."""
+    from . import evaluation, terminal
+    from .experiment import parse_assignments
+
+    with terminal.working():
+        result = evaluation.evaluate(
+            agent,
+            game=game,
+            level=level or (),
+            episodes=episodes,
+            seed=seed,
+            workers=workers or 0,
+            settings=parse_assignments(sets or ()),
+        )
+    (terminal.print_json if as_json else terminal.print_evaluation)(result)
+
+
+@app.command(epilog="Example: evoplay watch results/my-run --out film.gif")
+def watch(
+    agent: Agent,
+    game: Game = None,
+    level: Levels = None,
+    seed: Seed = None,
+    sets: Sets = None,
+    out: Annotated[Path | None, Option(help="Write a .gif, .mp4 or .png, with no window.")] = None,
+) -> None:
+    """See a champion play, with its network lighting up."""
+    from . import showing
+    from .experiment import parse_assignments
+
+    showing.watch(agent, game, level or (), seed, parse_assignments(sets or ()), out)
+
+
+@app.command(epilog="Example: evoplay inspect results/my-run --out network.html")
+def inspect(
+    champion: Agent,
+    out: Annotated[Path | None, Option(help="Write a .svg, .png, .html or .dot.")] = None,
+) -> None:
+    """Describe a champion's network, and draw it."""
+    from . import showing
+
+    showing.inspect(champion, out)
+
+
+@app.command(epilog="Example: evoplay play platformer --level cavern")
+def play(
+    game: Annotated[str, Argument(help="A bundled game, a VGDL file or file.py:name.")],
+    level: Annotated[str | None, Option(help="A bundled name or a file.")] = None,
+    seed: Seed = None,
+    sets: Sets = None,
+) -> None:
+    """Play a game yourself, from the keyboard."""
+    from . import showing
+    from .experiment import parse_assignments
+
+    showing.play(game, level, seed, parse_assignments(sets or ()))
+
+
+@app.command("list", epilog="Example: evoplay list neat")
+def list_(
+    name: Annotated[str | None, Argument(help="A game or algorithm, to see its settings.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the games, levels, algorithms, presets and shipped champions."""
+    from . import reference, terminal
+
+    listing = reference.settings_of(name) if name else reference.catalogue()
+    (terminal.print_json if as_json else terminal.print_listing)(listing)
+
+
+@app.command(epilog="Example: evoplay init classic --out mine.toml")
+def init(
+    what: Annotated[str, Argument(help="An algorithm or a preset.")],
+    game: Game = None,
+    level: Levels = None,
+    sets: Sets = None,
+    out: Annotated[Path | None, Option(help="The file to write. Default: print it.")] = None,
+) -> None:
+    """Write an experiment file that lists and explains every setting."""
+    from . import reference
+    from .experiment import overrides, parse_assignments
+
+    changes = overrides(parse_assignments(sets or ()), game=game, level=level or ())
+    if out is None:
+        print(reference.template(what, changes, Path()), end="")
+    else:
+        reference.write_template(what, changes, out)
+        print(f"Wrote {out}. Edit it, and then: evoplay run {out}")
+
+
+def main() -> None:
+    try:
+        app(prog_name="evoplay")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS):
+            raise
+        place = f"{error.filename}: " if error.filename else "Cannot write: "
+        sys.exit(f"Error: {place}{error.strerror}. What was saved before is whole.")
+    except ValueError as error:
+        from ..games import InputError
+
+        if not isinstance(error, InputError):
+            raise
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

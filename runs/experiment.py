@@ -1,0 +1,225 @@
+"""Experiment files, presets and `--set`, and the resolved experiment that they lead to."""
+
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from .. import games
+from ..evo.algorithm import ALGORITHMS, algorithm_class
+from ..evo.task import Task
+from ..games import GameSpec, InputError, Level
+from ..games.catalogue import Name, names
+from ..games.errors import suggest
+from ..games.files import read_text
+from ..games.settings import Settings
+from ..genomes import EpisodeSettings, Network
+from .agents import find_champion, require_fit
+
+MAX_CHARACTERS = 1_000_000
+
+
+class Stop(Settings):
+    """When a run ends. The limits cover the whole run, across resumes."""
+
+    generations: int | None = Field(default=None, ge=1)
+    """Stop after this many generations."""
+    seconds: float | None = Field(default=None, gt=0)
+    """Stop after this much running time."""
+    solved: bool = True
+    """Stop when the champion wins all its episodes."""
+
+
+class _Section(Settings, extra="allow"):
+    """A section whose other keys depend on its `name`."""
+
+
+class GameSection(_Section):
+    name: str = "platformer"
+    """A bundled game, a VGDL file, `gym:ID` or `file.py:name`."""
+    levels: list[str] = []
+    """Bundled names, files, folders or globs. Empty means the game's default."""
+
+
+class AlgorithmSection(_Section):
+    name: str = "neat"
+    """The algorithm."""
+    start: str = ""
+    """A champion or run folder to start from."""
+
+
+class ExperimentFile(Settings):
+    """What a user writes."""
+
+    seed: int = Field(default=0, ge=0, lt=2**63)
+    """All of a run's randomness comes from this."""
+    workers: int = Field(default=0, ge=0, le=1024)
+    """How many processes play episodes. 0 means one for each core. Results do not depend on it."""
+    game: GameSection = GameSection()
+    algorithm: AlgorithmSection = AlgorithmSection()
+    episode: EpisodeSettings = EpisodeSettings()
+    stop: Stop = Stop()
+
+
+class Experiment(Settings):
+    """Every setting filled in and every file read, so that a run depends on nothing outside."""
+
+    format: Literal[1] = 1
+    versions: dict[str, str] = {}
+    """Of the libraries that the run began with."""
+    seed: int = Field(ge=0, lt=2**63)
+    workers: int = Field(ge=0, le=1024)
+    stop: Stop
+    algorithm: str
+    options: dict[str, Any]
+    episode: EpisodeSettings
+    game: GameSpec
+    start: Network | None
+    levels: list[Level] = Field(min_length=1)
+
+    @cached_property
+    def task(self) -> Task:
+        return Task(self.game, tuple(self.levels), self.episode)
+
+
+def presets() -> dict[str, Path]:
+    return {file.stem: file for file in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
+
+
+def resolve(what: Name, changes: Mapping[str, Any]) -> Experiment:
+    """Read an experiment file, a preset or an algorithm's name, and apply dotted `changes`."""
+    written = read(what, changes)
+    spec = games.find_game(written.game.name, written.game.model_extra)
+    options = algorithm_class(written.algorithm.name).Options
+    champion = find_champion(written.algorithm.start) if written.algorithm.start else None
+    defaults = games.game_class(spec).episode_defaults
+    experiment = Experiment(
+        seed=written.seed,
+        workers=written.workers,
+        stop=written.stop,
+        algorithm=written.algorithm.name,
+        options=dict(options.parse(written.algorithm.model_extra or {}, "algorithm.")),
+        episode=EpisodeSettings(**{**defaults, **written.episode.model_dump(exclude_unset=True)}),
+        game=spec,
+        start=champion and champion.network,
+        levels=games.find_levels(spec, written.game.levels),
+    )
+    if champion:
+        require_fit(written.algorithm.start, champion, experiment.task)
+    return experiment
+
+
+def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
+    """The experiment as it is written, with `changes`. Its sections' own keys are checked."""
+    name = os.fspath(what)
+    path = presets().get(name, Path(name).expanduser())
+    if name in ALGORITHMS:
+        values = {"algorithm": {"name": name}}
+    elif path.is_file() or path.suffix:
+        values = _read_file(path)
+    else:
+        hint = suggest(name, [*ALGORITHMS, *presets()])
+        raise InputError(f"'{name}' is no experiment file, preset or algorithm. {hint}")
+    merged = merge(values, changes)
+    try:
+        return _checked(merged)
+    except InputError as error:
+        if name not in ALGORITHMS and _has_mistake(values, error):
+            raise InputError(f"{path}: {error}") from None
+        raise
+
+
+def _checked(values: Mapping[str, Any]) -> ExperimentFile:
+    written = ExperimentFile.parse(values)
+    game_options = games.game_class(games.identify_game(written.game.name)).Options
+    for section, options in (
+        ("game", game_options),
+        ("algorithm", algorithm_class(written.algorithm.name).Options),
+    ):
+        own = getattr(written, section)
+        options.parse(own.model_extra, f"{section}.", siblings=type(own).model_fields)
+    return written
+
+
+def _has_mistake(values: Mapping[str, Any], error: InputError) -> bool:
+    """Whether `error` is the file's own, and does not come from the command line."""
+    try:
+        _checked(values)
+    except InputError as own:
+        return str(own) == str(error)
+    return False
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_CHARACTERS)
+    try:
+        values = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: this is not valid TOML: {error}.") from None
+
+    def beside(name: Any) -> Any:
+        """Paths in a file are relative to it. Anything else may be a bundled name."""
+        if not isinstance(name, str) or not name or name.startswith(("gym:", "~")):
+            return name
+        there = path.parent / name
+        return str(there) if there.exists() or set(name) & set("/.*") else name
+
+    for section, key in (("game", "name"), ("game", "levels"), ("algorithm", "start")):
+        if isinstance(table := values.get(section), dict) and key in table:
+            given = table[key]
+            table[key] = [*map(beside, given)] if isinstance(given, list) else beside(given)
+    return values
+
+
+def merge(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of `values` with each dotted key of `changes` set."""
+    merged = dict(values)
+    for key, value in changes.items():
+        section, dot, rest = key.partition(".")
+        inner = merged.get(section)
+        merged[section] = (
+            merge(inner if isinstance(inner, dict) else {}, {rest: value}) if dot else value
+        )
+    return merged
+
+
+def overrides(
+    settings: Mapping[str, Any] | None,
+    *,
+    game: Name | None = None,
+    level: Name | Iterable[Name] = (),
+    generations: int | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> dict[str, Any]:
+    """`settings`, and the keys that the commonest options stand for."""
+    options = {
+        "game.name": game and os.fspath(game),
+        "game.levels": names(level) or None,
+        "stop.generations": generations,
+        "stop.seconds": seconds,
+        "seed": seed,
+        "workers": workers,
+    }
+    return {**(settings or {}), **{key: each for key, each in options.items() if each is not None}}
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """Read `--set KEY=VALUE` options. A value is TOML, or else a plain word."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise InputError(
+                f"--set {assignment}: write KEY=VALUE, as in algorithm.population=500."
+            )
+        try:
+            changes[key.strip()] = tomllib.loads(f"value = {text}")["value"]
+        except ValueError:
+            changes[key.strip()] = text.strip()
+    return changes

@@ -1,0 +1,135 @@
+"""Following a run from the terminal: its live figures, its window and its closing summary."""
+
+import math
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.console import Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from ..genomes import Champion
+from . import terminal
+from .running import Callback, Generation, Interrupted, Result
+
+_LIVE_SECONDS = 0.2
+_PLAIN_SECONDS = 2.0
+_BARS = "▁▂▃▄▅▆▇█"
+_WIDTH = 48
+
+
+def follow(start: Callable[[Callback], Result], as_json: bool, watch: bool) -> None:
+    """Show the run that `start` begins, and then report how it ended."""
+    display = Display(watch)
+    try:
+        result = display.during(start)
+    except Interrupted as interruption:
+        if interruption.result:
+            _report(interruption.result, "Interrupted and saved", as_json)
+        raise
+    _report(result, "Solved" if result.solved else "Stopped, not solved", as_json)
+    if display.window:
+        sys.stdout.flush()
+        display.window.wait()
+
+
+class Display:
+    """A run's callback. It redraws on a terminal, and elsewhere prints a line now and then."""
+
+    def __init__(self, watch: bool = False) -> None:
+        self.window: subprocess.Popen[bytes] | None = None
+        self._watch = watch
+        self._live = Live(console=terminal.notes, auto_refresh=False, transient=True)
+        self._history: list[float] = []
+        self._due = 0.0
+
+    def during(self, start: Callable[[Callback], Result]) -> Result:
+        with terminal.working():
+            try:
+                return start(self._show)
+            finally:
+                self._live.stop()
+
+    def _show(self, generation: Generation) -> None:
+        if (now := time.monotonic()) < self._due:
+            return
+        if self._watch and self.window is None:
+            self.window = _open_window(generation.result)
+        if terminal.notes.is_interactive:
+            self._history = [*self._history[1 - _WIDTH :], generation.figures["best"]]
+            self._live.start()
+            self._live.update(_panel(generation, self._history), refresh=True)
+            self._due = now + _LIVE_SECONDS
+        else:
+            terminal.notes.print("  ".join(f"{k} {v}" for k, v in _figures(generation).items()))
+            self._due = now + _PLAIN_SECONDS
+
+
+def _open_window(result: Result) -> subprocess.Popen[bytes]:
+    """`watch` follows a run by itself. As a humble process of its own it slows nothing."""
+    command = [sys.executable, "-P", "-m", str(__package__), "watch", *_game(result.champion)]
+    window = subprocess.Popen([*command, "--", result.run])
+    os.setpriority(os.PRIO_PROCESS, window.pid, 19)
+    return window
+
+
+def _figures(generation: Generation) -> dict[str, str]:
+    result = generation.result
+    own = {name: value for name, value in generation.figures.items() if name != "best"}
+    return {
+        "generation": f"{result.generations:,}",
+        "champion": f"{result.fitness:,.1f}",
+        "score": f"{result.score:.4g}",
+        **{name: f"{value:,.1f}".removesuffix(".0") for name, value in own.items()},
+        "steps/s": f"{result.steps / result.seconds:,.0f}",
+        "seconds": f"{result.seconds:,.1f}",
+    }
+
+
+def _panel(generation: Generation, history: list[float]) -> Group:
+    figures, result, stop = _figures(generation), generation.result, generation.stop
+    table = Table(*figures, box=None, pad_edge=False, header_style="dim")
+    table.add_row(*figures.values())
+    low, span = min(history), max(history) - min(history) or 1
+    curve = "".join(_BARS[round((value - low) / span * (len(_BARS) - 1))] for value in history)
+    parts = [table, Text(f"{curve:<{_WIDTH}}", "green") + Text("  Ctrl-C saves and stops", "dim")]
+    done = max(
+        result.generations / (stop.generations or math.inf),
+        result.seconds / (stop.seconds or math.inf),
+    )
+    return Group(*parts, *[ProgressBar(1, done, width=_WIDTH)] * (done > 0))
+
+
+def summary(result: Result, verdict: str) -> str:
+    return (
+        f"{verdict}: {result.generations:,} generations and {result.steps:,} steps in "
+        f"{result.seconds:,.1f} s. The champion has fitness {result.fitness:,.1f} "
+        f"and score {result.score:.4g}."
+    )
+
+
+def _report(result: Result, verdict: str, as_json: bool) -> None:
+    if as_json:
+        terminal.print_json(result)
+        return
+    print(summary(result, verdict))
+    print(f"The run is in {result.run}")
+    run, game = result.run, _game(result.champion)
+    suggestions = {"see it play": ["watch", run, *game], "see its network": ["inspect", run]}
+    if verdict.startswith("Interrupted"):
+        suggestions["go on"] = ["resume", run, *game]
+    elif not result.solved:
+        suggestions["go on"] = ["resume", run, *game, "--seconds", math.ceil(result.seconds + 60)]
+    terminal.print_next(suggestions)
+
+
+def _game(champion: Path) -> list[str]:
+    """The option that later commands need, if the run's game is code."""
+    spec = Champion.load(champion).game
+    return ["--game", spec.name] if spec.runs_code else []

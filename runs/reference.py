@@ -1,0 +1,117 @@
+"""What `list`, `init` and the settings page say. All of it comes from the settings classes."""
+
+import os
+import textwrap
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from .. import games
+from ..evo.algorithm import ALGORITHMS, algorithm_class
+from ..games import InputError
+from ..games.errors import suggest
+from ..games.settings import Settings
+from ..genomes import Champion, EpisodeSettings, shipped_champions
+from . import experiment
+from .experiment import AlgorithmSection, ExperimentFile, GameSection, Stop
+
+type Listing = dict[str, dict[str, str]]
+
+
+def catalogue() -> Listing:
+    """All that can be named on the command line, each with a description."""
+    champions = {name: Champion.load(file) for name, file in shipped_champions().items()}
+    return {
+        "games": {name: _describe_game(name) for name in games.bundled_games()},
+        "algorithms": {name: _first_line(algorithm_class(name).__doc__) for name in ALGORITHMS},
+        "presets": {
+            name: _first_line(file.read_text(encoding="utf-8"))
+            for name, file in experiment.presets().items()
+        },
+        "champions": {
+            name: f"Plays {each.game.name}: {', '.join(level.name for level in each.levels)}."
+            for name, each in champions.items()
+        },
+    }
+
+
+def _describe_game(name: str) -> str:
+    spec = games.identify_game(name)
+    kind = games.game_class(spec)
+    return (
+        f"{_first_line(spec.source or kind.__doc__)} Levels: {', '.join(kind.named_levels(spec))}."
+    )
+
+
+def _first_line(text: str | None) -> str:
+    return (text or "").partition("\n")[0].lstrip("# ")
+
+
+def settings_of(name: str) -> Listing:
+    """The keys of an algorithm or a game, as 'key = default', each with its meaning."""
+    if name in ALGORITHMS:
+        return {name: _entries("algorithm.", algorithm_class(name).Options, {})}
+    if name not in games.bundled_games() and not set(name) & set("/.:"):
+        hint = suggest(name, [*ALGORITHMS, *games.bundled_games()])
+        raise InputError(f"'{name}' is no algorithm or game. {hint}")
+    kind = games.game_class(games.identify_game(name))
+    episode = _entries("episode.", EpisodeSettings, kind.episode_defaults)
+    return {name: _entries("game.", kind.Options, {}) | episode}
+
+
+def _entries(prefix: str, kind: type[Settings], values: Mapping[str, Any]) -> dict[str, str]:
+    """A line of TOML for each plain key of `kind`, with its meaning."""
+    entries = {}
+    for key, field in kind.model_fields.items():
+        value = values.get(key, field.default)
+        if not isinstance(value, Settings):
+            line = f"# {key} =" if value is None else tomli_w.dumps({key: value}).strip()
+            entries[line.replace(key, prefix + key, 1)] = " ".join(
+                (field.description or "").split()
+            )
+    return entries
+
+
+def template(what: str, overrides: Mapping[str, Any], folder: Path) -> str:
+    """The text of an experiment file, to be saved in `folder`, with every key explained."""
+    written, resolved = experiment.read(what, overrides), experiment.resolve(what, overrides)
+
+    def from_folder(name: str) -> str:
+        is_path = Path(name.partition(":")[0]).exists() or "*" in name
+        return os.path.relpath(name, folder) if name and is_path and name[0] != "/" else name
+
+    game = {
+        "name": from_folder(written.game.name),
+        "levels": [*map(from_folder, written.game.levels)],
+    }
+    algorithm = {"name": resolved.algorithm, "start": from_folder(written.algorithm.start)}
+    sections = {
+        "": _entries("", ExperimentFile, dict(written)),
+        "[game]": _entries("", GameSection, game)
+        | _entries("", games.game_class(resolved.game).Options, resolved.game.settings),
+        "[algorithm]": _entries("", AlgorithmSection, algorithm)
+        | _entries("", algorithm_class(resolved.algorithm).Options, resolved.options),
+        "[episode]": _entries("", EpisodeSettings, dict(resolved.episode)),
+        "[stop]": _entries("", Stop, dict(resolved.stop)),
+    }
+    blocks = []
+    for heading, entries in sections.items():
+        lines = [heading] if heading else []
+        for line, meaning in entries.items():
+            lines += [
+                *textwrap.wrap(meaning, 100, initial_indent="# ", subsequent_indent="# "),
+                line,
+            ]
+        blocks.append("\n".join(lines) + "\n")
+    return "\n".join(blocks)
+
+
+def write_template(what: str, overrides: Mapping[str, Any], path: Path) -> None:
+    text = template(what, overrides, path.parent)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Choose another --out.") from None

@@ -1,0 +1,103 @@
+"""The commands that make pictures: they find what to show, and `viz` draws it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from .. import games, viz
+from ..games import InputError
+from ..genomes import Champion
+from ..genomes.episodes import perform
+from ..genomes.wiring import pack
+from . import progress, running, terminal
+from .agents import champion_task, find_champion
+from .evaluation import episode_seeds
+
+
+def demo(out: Path | None, seed: int | None, workers: int | None) -> None:
+    terminal.notes.print("Evolving a platformer champion with NEAT.")
+    result = progress.Display().during(
+        lambda callback: running.run("demo", out=out, seed=seed, workers=workers, callback=callback)
+    )
+    print(progress.summary(result, "Solved" if result.solved else "Not solved"))
+    watch(str(result.run), None, (), None, {}, result.run / "champion.gif")
+    _draw(find_champion(result.run), result.run / "network.svg")
+    terminal.print_next(
+        {
+            "see it play in a window": ["watch", result.run],
+            "evolve one for the hardest level": ["run", "neat", "--level", "summit"],
+            "try the game yourself": ["play", "platformer"],
+        }
+    )
+
+
+def watch(
+    agent: str,
+    game: str | None,
+    levels: Sequence[str],
+    seed: int | None,
+    settings: Mapping[str, Any],
+    out: Path | None,
+) -> None:
+    def shows() -> Iterator[viz.Show]:
+        """Each level in turn, and then each further seed."""
+        for turn in count():
+            champion = find_champion(agent)  # A run that is still going may have a better one.
+            task = champion_task(agent, champion, game, levels, settings)
+            seeds = episode_seeds(champion, task, None, seed)
+            episode, level = divmod(turn % seeds.size, len(seeds))
+            terms = task.games[level], pack([champion.network]), int(seeds[level, episode])
+            yield viz.Show(
+                task.games[level],
+                lambda terms=terms, task=task: perform(*terms, task.episode),
+                _title(champion, task.levels[level].name),
+                champion.network,
+            )
+
+    with terminal.working():
+        endless = shows()
+        first = next(endless)  # Mistakes in the input come to light before a window opens.
+        if out is None:
+            viz.watch(chain([first], endless).__next__)
+            return
+        viz.save_film(first, out)
+    print(f"Wrote {out}")
+
+
+def inspect(agent: str, out: Path | None) -> None:
+    champion = find_champion(agent)
+    if out is not None:
+        _draw(champion, out)
+    levels = ", ".join(level.name for level in champion.levels[:5])
+    more = f" and {len(champion.levels) - 5} more" * (len(champion.levels) > 5)
+    print(f"A {champion.algorithm} champion of generation {champion.generation:,}.")
+    print(f"Trained on {champion.game.name}: {levels}{more}.")
+    print(f"Fitness {champion.fitness:,.1f}, {'solved' if champion.solved else 'not solved'}.\n")
+    print(viz.describe(champion.network, champion.inputs, champion.outputs))
+    if out is None:
+        terminal.print_next({"draw it": ["inspect", agent, "--out", "network.html"]})
+
+
+def _draw(champion: Champion, out: Path) -> None:
+    single = len(champion.levels) == 1
+    title = _title(champion, champion.levels[0].name if single else champion.game.name)
+    viz.save_diagram(champion.network, champion.inputs, champion.outputs, out, title)
+    print(f"Wrote {out}")
+
+
+def _title(champion: Champion, place: str) -> str:
+    name = champion.game.name if place == "default" else place
+    return f"{Path(name).name.removesuffix('.txt')}, generation {champion.generation:,}"
+
+
+def play(game: str, level: str | None, seed: int | None, settings: Mapping[str, Any]) -> None:
+    for key in settings:
+        if not key.startswith("game."):
+            raise InputError(f"'{key}' cannot be set here. Use a key such as game.mode.")
+    spec = games.find_game(
+        game, {key.removeprefix("game."): each for key, each in settings.items()}
+    )
+    with terminal.working():
+        state = viz.play(games.build(spec, games.find_levels(spec, level or ())[0]), seed or 0)
+    print(f"Outcome: {state.outcome}. Score {state.score:.4g} after {state.tick:,} ticks.")
