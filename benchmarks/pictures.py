@@ -59,7 +59,7 @@ def shows(champions: list[str]) -> Iterator[Show]:
         champion = Champion.load(path)
         game = games.build(champion.game, champion.levels[0])
         yield show(game, champion.network, champion.episode, Path(path).name)
-    for stretches in () if champions else (15, 20, 30):
+    for stretches in () if champions else (17, 25, 33):
         level = games.Level(name="course", text="\n".join(row * stretches for row in STRETCH))
         game = games.build(games.find_game("platformer"), level)
         settings = EpisodeSettings(**game.episode_defaults)

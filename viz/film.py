@@ -14,8 +14,9 @@ from .output import Destination, save
 from .renderer import HOLD_SECONDS, Renderer
 from .show import Show
 
-# A GIF skips ticks to stay near this many frames, as far as these frame rates allow.
-_GIF_FRAMES, _SLOWEST, _FASTEST = 340, 10, 50
+# A GIF skips ticks to stay within these frames and bytes, as far as these frame rates allow.
+_GIF_FRAMES, _GIF_BYTES, _SLOWEST, _FASTEST = 380, 5_000_000, 8, 50
+_TRIAL_FRAMES = 16
 
 
 def save_film(show: Show, path: Destination) -> None:
@@ -37,10 +38,14 @@ def _frames(show: Show, renderer: Renderer, stride: int) -> Iterator[tuple[Surfa
 
 
 def _write_gif(show: Show, path: Path) -> None:
-    pace, length = show.game.ticks_per_second, sum(1 for _ in show.moments())
-    stride = min(math.ceil(length / _GIF_FRAMES), int(pace / _SLOWEST))
-    renderer = Renderer(show)
-    write_gif(path, renderer.size, _frames(show, renderer, max(stride, math.ceil(pace / _FASTEST))))
+    renderer, pace = Renderer(show), show.game.ticks_per_second
+    length = sum(1 for _ in show.moments())
+    # A short trial shows what a frame costs. Its frames lie far apart, so it errs on the high side.
+    trial = math.ceil(length / _TRIAL_FRAMES)
+    frame_bytes = write_gif(path, renderer.size, _frames(show, renderer, trial))
+    frames = min(_GIF_FRAMES, _GIF_BYTES / frame_bytes)
+    stride = max(min(math.ceil(length / frames), int(pace / _SLOWEST)), math.ceil(pace / _FASTEST))
+    write_gif(path, renderer.size, _frames(show, renderer, stride))
 
 
 def _write_video(show: Show, path: Path) -> None:

@@ -42,11 +42,14 @@ class _Palette:
         return 1 + int(distances.argmin())
 
 
-def write_gif(path: Path, size: tuple[int, int], frames: Iterable[tuple[Surface, float]]) -> None:
-    """Write a looping GIF of canvases, each with the seconds that it lasts."""
+def write_gif(path: Path, size: tuple[int, int], frames: Iterable[tuple[Surface, float]]) -> float:
+    """Write a looping GIF of canvases, each with the seconds that it lasts.
+
+    Returns the mean bytes of a frame.
+    """
     palette, (width, height) = _Palette(), size
     previous = np.full(width * height, 0xFFFFFFFF, np.uint32)
-    seconds, written = 0.0, 0
+    seconds, written, count = 0.0, 0, 0
     with path.open("wb") as file:
         file.write(_header(size, palette))
         for frame, lasts in frames:
@@ -54,7 +57,7 @@ def write_gif(path: Path, size: tuple[int, int], frames: Iterable[tuple[Surface,
             changed = np.flatnonzero(pixels != previous)
             indices = np.full(len(pixels), _UNCHANGED, np.uint8)
             indices[changed] = palette.look_up(pixels[changed])
-            previous = pixels
+            previous, count = pixels, count + 1
             # Delays are whole hundredths of a second, so each makes up for the last one's rounding.
             seconds += lasts
             delay = round(100 * seconds) - written
@@ -68,6 +71,7 @@ def write_gif(path: Path, size: tuple[int, int], frames: Iterable[tuple[Surface,
         file.write(b";")
         file.seek(0)  # Only now is the palette known.
         file.write(_header(size, palette))
+    return path.stat().st_size / count
 
 
 def _header(size: tuple[int, int], palette: _Palette) -> bytes:

@@ -1,5 +1,6 @@
 """The panel beside a game: what a network sees, what lights up in it, and what it presses."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -18,7 +19,7 @@ from .summary import sizes
 
 PANEL_WIDTH = 480
 _SIZE, ORIGIN = (PANEL_WIDTH, SCENE_SIZE[1]), (20, 40)
-_MOST_LIT = 36  # More links than this would be a blur, so only the strongest signals show.
+_MOST_LIT = 24  # More links than this would be a blur, so only the strongest signals show.
 _SHADES = 3  # Few shades mean that little changes between frames, which keeps a GIF small.
 
 
@@ -28,7 +29,8 @@ class Overlay:
         room = (_SIZE[0] - 2 * ORIGIN[0], _SIZE[1] - 2 * ORIGIN[1])
         self.layout = layout = Layout(network, game.inputs, game.outputs, room)
         links = parts.weighed_links(layout)
-        faint = 0.3 if len(links) < 80 else 0.2
+        self._sparse = len(links) <= 2 * _MOST_LIT
+        faint = 0.45 if self._sparse else 0.25
         arrows = [parts.link_arrow(layout, link, 1, faint) for link, _ in links]
         shapes = [
             Label(sizes(layout.network), (0, -18), 12, "muted"),
@@ -85,12 +87,20 @@ class Overlay:
             mark.draw(self._pen)
 
     def _draw_signals(self, activity: Array) -> None:
-        strengths = np.abs(activity[self._sources] * self._weights)
+        strengths = np.sqrt(np.abs(activity[self._sources] * self._weights))
+        # Soft edges cost a GIF dearly, so a crowd of links goes without.
+        line = pygame.draw.aaline if self._sparse else pygame.draw.line
         for link in np.argsort(strengths, kind="stable")[-_MOST_LIT:].tolist():
-            if (strength := float(strengths[link])) > 0.05:
-                colour = _shade(sign(self._weights.item(link)), 0.4 + 0.6 * strength)
+            if (strength := float(strengths[link])) > 0.1:
+                colour = _shade(sign(self._weights.item(link)), 0.6 + 0.4 * strength)
                 for start, end in self._lines[link]:
-                    pygame.draw.line(self._panel, colour, start, end, 1 + (strength > 0.5))
+                    line(
+                        self._panel,
+                        colour,
+                        start,
+                        end,
+                        1 + (strength > (0.4 if self._sparse else 0.8)),
+                    )
 
     def _draw_buttons(self, action: int | None) -> None:
         layout = self.layout
@@ -116,4 +126,4 @@ def _bounded(values: Array | None, count: int) -> Array:
 
 
 def _shade(colour: str, value: float) -> Color:
-    return Color(DARK["cell"]).lerp(DARK[colour], round(abs(value) * _SHADES) / _SHADES)
+    return Color(DARK["cell"]).lerp(DARK[colour], math.ceil(abs(value) * _SHADES - 0.05) / _SHADES)
