@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from .errors import InputError, suggest
 from .files import read_text
 from .game import Game, GameSpec, Level
+from .user import user_class
 
 type Name = str | os.PathLike[str]
 
@@ -22,7 +24,14 @@ GRID_GAMES = Path(__file__).parent / "vgdl" / "bundled"
 KINDS = {
     "platformer": "platformer:Platformer",
     "vgdl": "vgdl:GridGame",
+    "gym": "from_gym:GymGame",
 }
+
+
+def names(given: Name | Iterable[Name]) -> list[str]:
+    """One name or path, or several, as a list of strings."""
+    several = [given] if isinstance(given, str | os.PathLike) else given
+    return [os.fspath(name) for name in several]
 
 
 def bundled_games() -> list[str]:
@@ -32,6 +41,10 @@ def bundled_games() -> list[str]:
 
 
 def game_class(spec: GameSpec) -> type[Game]:
+    if spec.kind == "python":
+        return user_class(spec.name)
+    if spec.kind == "gym" and find_spec("gymnasium") is None:
+        raise InputError(f"{spec.name}: this needs Gymnasium. Install Evoplay's `gym` extra.")
     if spec.kind not in KINDS:
         raise InputError(f"unknown kind of game '{spec.kind}'. {suggest(spec.kind, KINDS)}")
     return resolve_name(f"{__package__}.{KINDS[spec.kind]}")
@@ -39,25 +52,39 @@ def game_class(spec: GameSpec) -> type[Game]:
 
 def find_game(game: Name, settings: Mapping[str, Any] | None = None) -> GameSpec:
     """Identify a game, check its settings and fill in their defaults."""
-    spec = _identify(os.fspath(game))
-    options = game_class(spec).Options.parse(settings or {}, "game.")
+    return configure(identify_game(game), settings or {})
+
+
+def configure(spec: GameSpec, settings: Mapping[str, Any]) -> GameSpec:
+    """The same game with these settings, and the defaults of the others."""
+    options = game_class(spec).Options.parse(settings, "game.")
     return spec.model_copy(update={"settings": options.model_dump(mode="json")})
 
 
-def _identify(name: str) -> GameSpec:
+def identify_game(game: Name) -> GameSpec:
+    """The game that a name or path stands for, with no settings yet."""
+    name = os.fspath(game)
     if name == "platformer":
         return GameSpec(kind=name, name=name)
+    if name.startswith("gym:"):
+        return GameSpec(kind="gym", name=name)
+    if name.rpartition(":")[0].endswith(".py"):
+        return GameSpec(kind="python", name=name)
+    if name.endswith(".py"):
+        raise InputError(f"{name}: name the game's class too, as in {name}:MyGame.")
     file = GRID_GAMES / f"{name}.txt" if name in bundled_games() else Path(name).expanduser()
     if file.is_file():
         return GameSpec(kind="vgdl", name=name, source=read_text(file, MAX_GAME_CHARACTERS))
-    raise InputError(f"unknown game '{name}'. {suggest(name, bundled_games())}")
+    neighbours = [str(each) for each in file.parent.glob("*.txt") if "_lvl" not in each.stem]
+    hint = suggest(name, [*bundled_games(), *neighbours])
+    raise InputError(f"{name}: no such bundled game or file. {hint}")
 
 
-def find_levels(spec: GameSpec, names: Iterable[Name] = ()) -> list[Level]:
-    """Read levels by bundled name, file, folder or glob. With no names, the game's default ones."""
+def find_levels(spec: GameSpec, levels: Name | Iterable[Name] = ()) -> list[Level]:
+    """Read levels by bundled name, file, folder or glob. With none, the game's default ones."""
     kind = game_class(spec)
     named = kind.named_levels(spec)
-    wanted = [os.fspath(name) for name in names] or kind.default_levels(spec)
+    wanted = names(levels) or kind.default_levels(spec)
     if not wanted:
         return [Level(name="default", text="")]
     files = {label: path for name in wanted for label, path in _matches(name, named).items()}

@@ -14,7 +14,7 @@ from ..memory import Array
 from ..state import State
 from . import layout, senses, tick
 from .level import read_level
-from .looks import Piece, Scene, sprite_types
+from .looks import Piece, Scene, SpriteType, sprite_types
 from .parser import Description
 from .sprites import list_live
 from .syntax import Finding
@@ -31,6 +31,16 @@ class GridGame(Game):
         pass
 
     actions = outputs = layout.ACTIONS
+
+    block_size: int
+    """The side of a cell, and of every sprite, in pixels."""
+    width: int
+    height: int
+    """The level's size in cells."""
+    types: dict[str, SpriteType]
+    """Every type that has a class, in drawing order."""
+    type_names: list[str]
+    """The name of each type by its number in the tables."""
 
     def __init__(self, spec: GameSpec, level: Level) -> None:
         super().__init__(spec, level)

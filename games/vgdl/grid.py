@@ -19,6 +19,7 @@ from .layout import (
     found,
     items,
     kind_of,
+    list_room,
     roster_of,
     scratch,
     slot,
@@ -133,6 +134,13 @@ def gather_near(rules: Rules, world: World, family: Family, mask: int, start: in
 def gather(rules: Rules, world: World, family: Family, start: int) -> int:
     """List all of a family's sprites."""
     return gather_near(rules, world, family, 0, start)
+
+
+@inlined
+def gather_aside(rules: Rules, world: World, family: Family) -> tuple[int, int]:
+    """List a family for an effect, clear of the two lists of its rule. Gives the start and end."""
+    start = 2 * list_room(rules, world)
+    return start, gather(rules, world, family, start)
 
 
 @inlined

@@ -2,9 +2,9 @@
 
 from ..compiling import inlined, kernel
 from ..memory import rows, u64
-from .grid import gather
+from .grid import gather_aside
 from .keywords import EFFECTS, Named, Trait, Use
-from .layout import Rule, Rules, Sprite, World, found, items, kind_of, list_room, note_of, stamp
+from .layout import Rule, Rules, Sprite, World, found, items, kind_of, note_of, stamp
 from .motion import course, displaced
 from .sprites import amount, doomed, kill, set_amount
 
@@ -45,8 +45,7 @@ def kill_if_alive(rules: Rules, world: World, rule: Rule, a: Sprite, b: Sprite) 
 @EFFECTS.add("killAll", Trait.GLOBAL, stype=Named(Use.REMOVED, required=True))
 @kernel
 def kill_all(rules: Rules, world: World, rule: Rule, a: Sprite, b: Sprite) -> int:
-    start = 2 * list_room(rules, world)
-    for index in range(start, gather(rules, world, kind_of(rules, rule.stype).alone, start)):
+    for index in range(*gather_aside(rules, world, kind_of(rules, rule.stype).alone)):
         kill(rules, world, found(rules, world, index))
     return rule.score_change
 

@@ -13,7 +13,7 @@ Copies end with the slots. The scratch holds lists of sprites' addresses while a
 import numpy as np
 
 from ..compiling import inlined
-from ..contract import Header
+from ..contract import FULL, Header
 from ..memory import (
     Address,
     Bool,
@@ -360,6 +360,11 @@ def slot(world: World, offset: int) -> Sprite:
 
 
 @inlined
+def legal_actions(rules: Rules, world: World) -> np.ndarray:
+    return items(rules, kind_of(rules, slot(world, world.avatar).kind).actions)
+
+
+@inlined
 def deaths(world: World) -> np.ndarray:
     """At each sprite's `mark`, the `stamp` of the tick that doomed it, or 0."""
     return array_at(np.int16, address(world), world.head.used >> 1)
@@ -373,13 +378,22 @@ def extras(rules: Rules, sprite: Sprite) -> np.ndarray:
 
 @inlined
 def list_room(rules: Rules, world: World) -> int:
-    """The length of a list that can hold any family. Effects use the scratch after two such."""
+    """The length of a list that can hold any family."""
     return rules.listable_tiles + (world.head.capacity >> 6)  # No slot is under 64 bytes.
 
 
 @inlined
 def scratch_offset(rules: Rules, world: World) -> int:
     return world.head.capacity - 8 * SCRATCH_LISTS * list_room(rules, world)
+
+
+@inlined
+def claim_scratch(rules: Rules, world: World) -> bool:
+    """Whether the scratch is clear of the slots. A copy in a tight buffer gets the fault `FULL`."""
+    clear = world.head.used <= scratch_offset(rules, world)
+    if not clear:
+        world.head.fault = FULL
+    return clear
 
 
 @inlined

@@ -3,7 +3,7 @@
 from ..compiling import inlined, kernel
 from ..memory import u64
 from .draws import draw_below, draw_direction, draw_double
-from .grid import gather, place
+from .grid import gather_aside, place
 from .keywords import EFFECTS, Named, Trait, Use
 from .layout import (
     DOWN,
@@ -16,7 +16,6 @@ from .layout import (
     found,
     items,
     kind_of,
-    list_room,
     roster_of,
     slot,
     stamp,
@@ -145,10 +144,9 @@ def align(rules: Rules, world: World, rule: Rule, a: Sprite, b: Sprite) -> int:
 @kernel
 def teleport_to_exit(rules: Rules, world: World, rule: Rule, a: Sprite, b: Sprite) -> int:
     if b.stype != NO_STYPE:
-        start = 2 * list_room(rules, world)
-        count = gather(rules, world, kind_of(rules, b.stype).alone, start) - start
-        if count:
-            door = found(rules, world, start + draw_below(world, count))
+        start, end = gather_aside(rules, world, kind_of(rules, b.stype).alone)
+        if end > start:
+            door = found(rules, world, start + draw_below(world, end - start))
             place(rules, world, a, door.x, door.y)
             a.rest = 0
             if door.oriented:
@@ -173,8 +171,7 @@ _SPED = Named(Use.CHANGED, required=True)
 @EFFECTS.add("decreaseSpeedToAll", Trait.GLOBAL, {"sign": -1}, stype=_SPED, value=0.1)
 @kernel
 def change_speeds(rules: Rules, world: World, rule: Rule, a: Sprite, b: Sprite) -> int:
-    start = 2 * list_room(rules, world)
-    for index in range(start, gather(rules, world, kind_of(rules, rule.stype).family, start)):
+    for index in range(*gather_aside(rules, world, kind_of(rules, rule.stype).family)):
         sprite = found(rules, world, index)
         sprite.speed = max(sprite.speed + rule.sign * rule.value, 0.0) if rule.sign else rule.value
     return rule.score_change

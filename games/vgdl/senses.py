@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..compiling import inlined, kernel
-from ..contract import FULL, strongest
+from ..contract import strongest
 from ..memory import Address, address, array_at, at, rows, u64
 from .grid import nearest, tiles_in_cell
 from .layout import (
@@ -11,11 +11,11 @@ from .layout import (
     Sense,
     Sprite,
     World,
+    claim_scratch,
     found,
-    items,
     kind_of,
+    legal_actions,
     roster_of,
-    scratch_offset,
     slot,
 )
 from .sprites import amount
@@ -28,8 +28,7 @@ def observe(
 ) -> int:
     """A cell of a layer is 1 if it holds the middle of a sprite of that type, and otherwise 0."""
     rules, world = at(Rules, rules_address), at(World, state)
-    if world.head.used > scratch_offset(rules, world):
-        world.head.fault = FULL
+    if not claim_scratch(rules, world):
         return 0
     wanted, values = array_at(np.int32, wanted_address, count), array_at(np.float32, out, count)
     avatar, area = slot(world, world.avatar), rules.view_rows * rules.view_columns
@@ -119,5 +118,5 @@ def _feel(rules: Rules, world: World, avatar: Sprite, sense: Sense, right: int, 
 def decide(rules_address: Address, state: Address, outputs: Address) -> int:
     """The legal action whose output is highest."""
     rules, world = at(Rules, rules_address), at(World, state)
-    actions = items(rules, kind_of(rules, slot(world, world.avatar).kind).actions)
+    actions = legal_actions(rules, world)
     return strongest(outputs, address(actions), len(actions))

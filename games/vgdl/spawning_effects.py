@@ -3,7 +3,7 @@
 from ..compiling import inlined, kernel
 from ..memory import Address, address, at
 from .draws import draw_below, draw_double
-from .grid import census, gather, overlap
+from .grid import census, gather_aside, overlap
 from .keywords import EFFECTS, Named, Trait, Use
 from .layout import (
     DOWN,
@@ -19,7 +19,6 @@ from .layout import (
     found,
     items,
     kind_of,
-    list_room,
 )
 from .motion import heading
 from .sprites import amount, create, doom, kill, set_amount
@@ -123,8 +122,7 @@ def transform(rules: Rules, world: World, rule: Rule, a: Sprite, b: Sprite) -> i
 )
 @kernel
 def transform_all(rules: Rules, world: World, rule: Rule, a: Sprite, b: Sprite) -> int:
-    start = 2 * list_room(rules, world)
-    for index in range(start, gather(rules, world, kind_of(rules, rule.stype).alone, start)):
+    for index in range(*gather_aside(rules, world, kind_of(rules, rule.stype).alone)):
         _replace(rules, world, rule, found(rules, world, index), b, rule.stype_to, 1)
     return rule.score_change
 
@@ -179,8 +177,7 @@ def _succeed_facing(rules: Rules, world: World, old: Sprite, kind: int) -> Addre
 )
 @kernel
 def transform_to_singleton(rules: Rules, world: World, rule: Rule, a: Sprite, b: Sprite) -> int:
-    start = 2 * list_room(rules, world)
-    for index in range(start, gather(rules, world, kind_of(rules, rule.stype).alone, start)):
+    for index in range(*gather_aside(rules, world, kind_of(rules, rule.stype).alone)):
         _succeed_facing(rules, world, found(rules, world, index), rule.stype_other)
     made = _succeed_facing(rules, world, a, rule.stype)
     if made and rule.take_orientation:

@@ -31,7 +31,7 @@ from .layout import (
     bit,
 )
 from .level import Board, rivals, type_numbers
-from .parser import Description, Interaction, Phrase
+from .parser import Description, Phrase
 from .paths import path_table
 
 MAX_NEW_SPRITES = 10_000  # How many more loose sprites and timers than at the start.

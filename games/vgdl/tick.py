@@ -1,14 +1,25 @@
 """The order of a tick, and the game's `start`, `step` and `legal`."""
 
 from ..compiling import inlined, kernel
-from ..contract import FULL, HEADER_SIZE
+from ..contract import HEADER_SIZE
 from ..memory import Address, address, at, clear_bytes, copy_bytes, rows
 from . import avatars, behaviours  # noqa: F401  (They declare the classes.)
 from .draws import seed_draws
 from .hunters import remember_doomed_quarries
 from .interactions import run_contacts, run_timers
 from .keywords import AVATARS, CLASSES
-from .layout import NIL, Rules, World, bit, items, kind_of, roster_of, scratch_offset, slot
+from .layout import (
+    NIL,
+    Rules,
+    World,
+    bit,
+    claim_scratch,
+    items,
+    kind_of,
+    legal_actions,
+    roster_of,
+    slot,
+)
 from .motion import begin_update
 from .sprites import create, remove_doomed
 from .terminations import outcome
@@ -43,8 +54,7 @@ def start(rules_address: Address, state: Address, seed: int) -> int:
 
 def step(rules_address: Address, state: Address, action: int) -> int:
     rules, world = at(Rules, rules_address), at(World, state)
-    if world.head.used > scratch_offset(rules, world):  # It was copied into a tight buffer.
-        world.head.fault = FULL
+    if not claim_scratch(rules, world):
         return 0
     world.stirred_before, world.stirred = world.stirred, 0
     _update_avatar(rules, world, action)
@@ -62,7 +72,7 @@ def step(rules_address: Address, state: Address, action: int) -> int:
 
 def legal(rules_address: Address, state: Address, out: Address) -> int:
     rules, world = at(Rules, rules_address), at(World, state)
-    actions = items(rules, kind_of(rules, slot(world, world.avatar).kind).actions)
+    actions = legal_actions(rules, world)
     copy_bytes(out, address(actions), actions.nbytes)
     return len(actions)
 

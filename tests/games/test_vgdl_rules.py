@@ -9,7 +9,7 @@ from evoplay.games.vgdl.layout import DOWN, LEFT, NIL, RIGHT, UP, USE
 
 
 def make(sprites, level, rules="", ends="", top="", **settings):
-    """Lines are separated by ';'. In the level, each type goes by its first letter."""
+    """Lines end at ';' and rows at '/'. A type's initial places it; a capital adds the avatar."""
     lines = sprites.split(";")
     names = [line.split()[0] for line in reversed(lines) if line.strip()]
     mapping = [f"{name[0]} > {name}" for name in names]
@@ -93,6 +93,12 @@ def test_rules_run_grouped_by_their_pair_of_names():
     assert state.score == 5
     rules = "mud avatar > stepBack; avatar mud > stepBack; mud avatar > killSprite"
     assert where(play(make("mud > Immovable", "Am", rules), RIGHT), "mud") == []
+
+
+def test_a_sprite_that_a_rule_pushes_onto_another_is_met_by_that_rule():
+    rules = "crate avatar > bounceForward; crate crate > bounceForward"
+    game = make("crate > Passive", "Acccc", rules)
+    assert sorted(where(play(game, RIGHT), "crate")) == [(20, 0), (30, 0), (40, 0), (50, 0)]
 
 
 def test_a_type_with_two_edge_rules_runs_each_twice():
@@ -180,10 +186,9 @@ def test_spreading_or_spawning_ones_own_type_waits_for_the_next_tick():
 
 def test_only_the_first_turning_avatar_leaves_its_own_trail():
     sprites = "avatar > OngoingTurningAvatar spawnBehind=slime;slime > Immovable;pad > Immovable"
-    state = play(make(sprites, "A.p...", "avatar pad > transformTo stype=avatar"), *wait(3))
-    assert where(state, "slime") == [(0, 0), (10, 0)]
     game = make(sprites, "Ap...", "pad avatar > killSprite; avatar pad > transformTo stype=avatar")
-    assert where(play(game, *wait(4)), "wall") == [(10, 0)]
+    state = play(game, *wait(4))
+    assert (where(state, "slime"), where(state, "wall")) == ([(0, 0)], [(10, 0)])
 
 
 def test_a_conveyor_turns_sprites_but_stays_put():
@@ -293,6 +298,20 @@ def test_endless_growth_meets_the_sprite_limit(rules, cause):
     for run in (lambda: play(game, *wait(20)), lambda: game.start().rollouts([wait(20)])):
         with pytest.raises(games.InputError, match=f"game.txt .*{cause} .*limit: 10,000"):
             run()
+
+
+def test_a_copy_with_no_room_to_work_in_asks_for_a_larger_buffer():
+    state = make("bee > RandomNPC", "Abbb").start()
+    state.header.capacity = state.header.used
+    before = state.game.capacity
+    state.step(NIL)
+    assert (state.tick, state.game.capacity) == (1, 2 * before)
+
+
+def test_a_chaser_turns_to_a_nearer_target_when_it_is_carried_off():
+    sprites = "cat > Chaser stype=fish;fish > Immovable;pit > Portal stype=exit;exit > Immovable"
+    game = make(sprites, "f..pc....e..f/A", "cat pit > teleportToExit")
+    assert where(play(game, *wait(2)), "cat") == [(100, 0)]
 
 
 def test_sprites_that_never_change_are_not_copied():
