@@ -15,7 +15,7 @@ from .catalogue import (
 )
 from .errors import InputError
 from .game import Game, GameSpec, Inputs, Level, Sprite
-from .replay import Moment, replay
+from .replay import Moment, Trail, replay
 from .state import OUTCOMES, Outcome, Rollouts, State
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Rollouts",
     "Sprite",
     "State",
+    "Trail",
     "build",
     "bundled_games",
     "configure",

@@ -109,7 +109,7 @@ def _panel(generation: Generation, history: list[float]) -> Group:
 def summary(result: Result, verdict: str) -> str:
     return (
         f"{verdict}: {result.generations:,} generations and {result.steps:,} steps in "
-        f"{result.seconds:,.1f} s. The champion has fitness {result.fitness:,.1f} "
+        f"{result.seconds:,.2f} s. The champion has fitness {result.fitness:,.1f} "
         f"and score {result.score:.4g}."
     )
 

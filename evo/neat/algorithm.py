@@ -104,7 +104,7 @@ class Neat(Algorithm):
                 player = self._controllers.span(genome, genome + 1)
                 steps = int(endings["steps"][genome, level])
                 failures[place] = genome, record(task.games[level], player, 0, task.episode, steps)
-                if len(failures) == self.settings.patients:
+                if len(failures) == _FAILURES:
                     break
         return list(failures.values())
 

@@ -59,9 +59,6 @@ class ArrayBrood:
             rate_drift=settings.rate_drift,
             weight_range=settings.weight_range,
             recurrent=settings.recurrent,
-            back=settings.back,
-            lits=settings.lits,
-            far=settings.far,
         )
         rates = np.array([[getattr(settings, name) for name in RATES]], np.float32)
         return cls(settings, len(inputs), outputs, breeder, genes, np.array([0, len(genes)]), rates)

@@ -34,9 +34,6 @@ class Breeder(Struct):
     rate_drift: Float64
     weight_range: Float64
     recurrent: Bool
-    back: Float64
-    far: Float64
-    lits: Int64
     child: Int64  # The address of its genes.
     length: Int64
     room: Int64  # The length that it may grow to.

@@ -11,7 +11,7 @@ from ...games.memory import Array, f32
 from ...genomes.genes import BIAS, FIRST_HIDDEN, FIRST_OUTPUT, link_key
 from .child import Breeder, find, genes_of, insert, some_input
 
-RECENT = 30  # Decisions from the end, among which the mistake is usually sought.
+RECENT = 22  # Decisions from the end, among which the mistake is usually sought.
 MOST_CLUES = 8  # Links into the new node.
 CANDIDATES = 4  # Inputs compared for each of those links.
 CLEAR_DIFFERENCE = 0.2
@@ -20,10 +20,10 @@ CLEAR_DIFFERENCE = 0.2
 @kernel
 def mend(breeder: Breeder, tape: Array, sums: Array) -> None:
     """Mend the child, a copy of the genome that played `tape`. `sums` is scratch."""
-    if breeder.length + breeder.lits + 3 > breeder.room:
+    if breeder.length + MOST_CLUES + 3 > breeder.room:
         return
     # Sometimes the mistake was a wrong turn, long before the end.
-    reach = int(breeder.back) if uniform(breeder) > breeder.far else 5 * int(breeder.back)
+    reach = RECENT if uniform(breeder) > 0.1 else 5 * RECENT
     now = len(tape) - 1 - below(breeder, min(len(tape), reach))
     node = (FIRST_HIDDEN + below(breeder, FIRST_HIDDEN)) | 1
     _recognise(breeder, node, tape, now, sums[: max(now - 2, 0)])
@@ -40,7 +40,7 @@ def _recognise(breeder: Breeder, node: int, tape: Array, now: int, sums: Array) 
     for earlier in range(len(sums)):
         sums[earlier] = 1
     bias, confused = 1.0, 0
-    for _ in range(breeder.lits):
+    for _ in range(MOST_CLUES):
         while confused < len(sums) and sums[confused] <= 1e-6:
             confused += 1
         if confused == len(sums):

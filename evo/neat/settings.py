@@ -34,11 +34,11 @@ class NeatSettings(Settings):
     """The chance that a child has two parents."""
     exploration: float = Field(default=0.03, ge=0)
     """How strongly selection avoids episodes that end where many have ended before."""
-    parsimony: float = Field(default=0.0, ge=0)
+    parsimony: float = Field(default=5e-5, ge=0)
     """What selection charges for each link, as a share of the population's range of fitness."""
-    mending: float = Field(default=0.5, ge=0, le=1)
+    mending: float = Field(default=0.6, ge=0, le=1)
     """The share of children that change their mother's play only just before she failed."""
-    restart: int = Field(default=50, ge=0)
+    restart: int = Field(default=30, ge=0)
     """Start afresh after this many generations with no record, and wait longer each time."""
     weight_chance: float = Field(default=0.1, ge=0, le=1)
     """The chance that a child's weights are all nudged, and one in ten redrawn."""
@@ -66,7 +66,3 @@ class NeatSettings(Settings):
     """How likely a cell is to feed a new link, compared with one a step nearer the player."""
     steepness: float = Field(default=2.5, gt=0, le=1000)
     """A neuron's value is tanh(steepness × sum)."""
-    back: float = 30
-    far: float = 0.1
-    lits: int = 8
-    patients: int = 4

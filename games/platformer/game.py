@@ -43,7 +43,7 @@ class Platformer(Game):
         releases_jump: bool = True
         """Let go of a controller's jump button while it does nothing, so that holding it hops."""
 
-    episode_defaults: ClassVar[Mapping[str, Any]] = {"repeat": 3, "patience": 60}
+    episode_defaults: ClassVar[Mapping[str, Any]] = {"repeat": 4, "patience": 48}
 
     actions = tuple(
         "+".join(name for bit, name in enumerate(BUTTONS) if mask >> bit & 1) or "none"
