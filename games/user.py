@@ -18,7 +18,7 @@ def user_class(name: str) -> type[Game]:
     path = Path(file).expanduser()
     if not path.is_file():
         raise InputError(f"{file}: no such file.")
-    module = _import(path.resolve(), path.stat().st_mtime_ns)
+    module = import_file(path.resolve(), path.stat().st_mtime_ns)
     found = getattr(module, attribute, None)
     if not isinstance(found, type):
         own = [key for key, each in vars(module).items() if _is_class_of(each, module)]
@@ -33,7 +33,7 @@ def _is_class_of(value: object, module: ModuleType) -> bool:
 
 
 @cache
-def _import(path: Path, modified: int) -> ModuleType:
+def import_file(path: Path, modified: int) -> ModuleType:
     # The name is the same in every process, which Numba's cache needs, and hides no other module.
     name = f"evoplay_user_{sha256(bytes(path)).hexdigest()[:12]}"
     spec = importlib.util.spec_from_file_location(name, path)
