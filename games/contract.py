@@ -10,6 +10,11 @@ second buffer, the *rules*. A game's functions take both by address:
     decide(rules, state, outputs) -> action       turn a controller's float32 outputs into an action
 
 `wanted` holds `count` rising int32 numbers, and `out[i]` is the value of input `wanted[i]`.
+A game may add two more, which help planners:
+
+    moves(rules, state, out) -> count             like `legal`, but only those worth searching
+    glance(rules, state, out)                     fill in a `glance.Glance`
+
 Algorithms call the wrappers below, which take a game's `Engine` and keep the shared promises.
 """
 
@@ -20,6 +25,7 @@ from numba import types
 
 from .chance import scramble
 from .compiling import inlined, kernel
+from .glance import Glance, mix
 from .memory import (
     Address,
     Float32,
@@ -68,12 +74,14 @@ class Engine(Struct):
     legal: Int64
     observe: Int64
     decide: Int64
+    moves: Int64
+    glance: Int64  # 0 if the game has none.
     copied: Int64  # If not 0, `copied(rules, target, source)` copies what lies outside the buffer.
 
 
 HEADER_SIZE = Header.size
 
-# Every argument is an address or an integer. Only `legal` and `decide` use their result.
+# Every argument is an address or an integer. Only `legal`, `moves` and `decide` give results.
 THREE_ARGUMENTS = types.int64(*[types.int64] * 3)
 FIVE_ARGUMENTS = types.int64(*[types.int64] * 5)
 _call3 = caller(THREE_ARGUMENTS)
@@ -133,6 +141,24 @@ def reseed(state: Address, seed: int) -> None:
 def legal(engine: Engine, state: Address, out: Address) -> int:
     """Write the legal actions to `out`, which has room for all actions, and return their count."""
     return _call3(engine.legal, (engine.rules, state, out))
+
+
+@inlined
+def moves(engine: Engine, state: Address, out: Address) -> int:
+    """Like `legal`, for the actions that a search should try. The first is the most passive."""
+    return _call3(engine.moves, (engine.rules, state, out))
+
+
+@inlined
+def glance(engine: Engine, state: Address, out: Address) -> None:
+    """Fill in a `Glance`. If the game has no such function, the stance is a hash of the state."""
+    if engine.glance:
+        _call3(engine.glance, (engine.rules, state, out))
+    else:
+        stance = 0
+        for byte in array_at(np.uint8, state + HEADER_SIZE, at(Header, state).used - HEADER_SIZE):
+            stance = mix(stance, int(byte))
+        at(Glance, out).stance = stance
 
 
 @inlined

@@ -12,6 +12,7 @@ from . import contract
 from .compiling import address_of
 from .contract import Engine, Header
 from .errors import InputError
+from .glance import Outlook
 from .memory import Address, Array, Pinned
 from .settings import Settings
 from .state import State
@@ -88,13 +89,15 @@ class Inputs:
 
 
 class Kernels(NamedTuple):
-    """A game's five functions. The `contract` module says what each does."""
+    """A game's functions. The `contract` module says what each does."""
 
     start: Callable[[Address, Address, int], int]
     step: Callable[[Address, Address, int], int]
     legal: Callable[[Address, Address, Address], int]
     observe: Callable[[Address, Address, Address, int, Address], int]
     decide: Callable[[Address, Address, Address], int]
+    moves: Callable[[Address, Address, Address], int] | None = None
+    glance: Callable[[Address, Address, Address], int] | None = None
 
     def addresses(self) -> dict[str, Address]:
         """Compile the functions, or load them from the cache."""
@@ -102,6 +105,7 @@ class Kernels(NamedTuple):
         return {
             name: address_of(function, wide.get(name, contract.THREE_ARGUMENTS))
             for name, function in self._asdict().items()
+            if function
         }
 
 
@@ -125,6 +129,7 @@ class Game(ABC):
     stochastic: bool = False
     """Whether the seed can change what happens."""
     copyable: bool = True
+    outlook: Outlook = Outlook()
     ticks_per_second: float = 10
     """The pace at which people watch and play."""
 
@@ -135,9 +140,10 @@ class Game(ABC):
     def connect(self, functions: Mapping[str, Address], rules: Pinned | None, size: int) -> None:
         """Join the rules to the functions. `size` is the bytes that a new state needs at least."""
         self._rules = rules
+        functions = {"moves": functions["legal"], **functions}
         self._engine = Pinned(Engine, rules=rules.address if rules else 0, **functions)
         self.engine: Address = self._engine.address
-        self.capacity = size
+        self.capacity = self.first_capacity = size
 
     @classmethod
     def named_levels(cls, spec: GameSpec) -> dict[str, Path]:
@@ -157,9 +163,9 @@ class Game(ABC):
         """Begin an episode."""
         return State.begin(self, seed)
 
-    def allocate(self, count: int = 1) -> Array:
+    def allocate(self, count: int = 1, capacity: int = 0) -> Array:
         """Buffers for `count` states, one a row, each marked with its capacity."""
-        buffers = np.zeros((count, -(-self.capacity // 8) * 8), np.uint8)
+        buffers = np.zeros((count, -(-(capacity or self.capacity) // 8) * 8), np.uint8)
         buffers[:, : Header.size].view(Header.dtype)["capacity"] = buffers.shape[1]
         return buffers
 

@@ -17,9 +17,11 @@ import numpy as np
 from .contract import FAILED, Header
 from .errors import InputError
 from .game import Game, GameSpec, Level, Sprite
+from .glance import Glance
 from .memory import Address, Array
 from .state import State
 
+_STANCE_OFFSET: int = Glance.dtype.fields["stance"][1]  # pyright: ignore[reportOptionalSubscript]
 _CHeader: Any = type(
     "_CHeader",
     (ctypes.Structure,),
@@ -45,6 +47,7 @@ class InterpretedGame(Game):
             "legal": (self._legal, 3),
             "observe": (self._observe, 5),
             "decide": (self._decide, 3),
+            "glance": (self._glance, 3),
             "copied": (self._copied, 3),
         }
         self._callbacks = {name: self._callback(*method) for name, method in methods.items()}
@@ -93,8 +96,8 @@ class InterpretedGame(Game):
         return []
 
     @override
-    def allocate(self, count: int = 1) -> Array:
-        buffers = super().allocate(count)
+    def allocate(self, count: int = 1, capacity: int = 0) -> Array:
+        buffers = super().allocate(count, capacity)
         weakref.finalize(buffers, self._forget, [row.ctypes.data for row in buffers]).atexit = False
         return buffers
 
@@ -141,6 +144,11 @@ class InterpretedGame(Game):
     def _decide(self, state: Address, outputs: Address) -> int:
         values = (ctypes.c_float * len(self.outputs)).from_address(outputs)[:]
         return self.choose(self.worlds[state], values)
+
+    def _glance(self, state: Address, out: Address) -> None:
+        """Only its inputs tell what a world holds, so states that look alike count as one."""
+        stance = ctypes.c_int64.from_address(out + _STANCE_OFFSET)
+        stance.value = hash(tuple(np.nan_to_num(self.look(self.worlds[state])).tolist()))
 
     def _copied(self, target: Address, source: Address) -> None:
         self.worlds[target] = self.duplicate(self.worlds[source])

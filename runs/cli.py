@@ -183,6 +183,20 @@ def play(
     showing.play(game, level, seed, parse_assignments(sets or ()))
 
 
+@app.command(epilog="Example: evoplay validate my_game.txt")
+def validate(
+    game: Annotated[str, Argument(help="A bundled game, a VGDL file, gym:ID or file.py:name.")],
+    level: Levels = None,
+    sets: Sets = None,
+    as_json: Json = False,
+) -> None:
+    """Check a game against the contract, and list the silent mistakes of a VGDL file."""
+    from . import validation
+    from .experiment import parse_assignments
+
+    validation.validate(game, level or (), parse_assignments(sets or ()), as_json)
+
+
 @app.command("list", epilog="Example: evoplay list neat")
 def list_(
     name: Annotated[str | None, Argument(help="A game or algorithm, to see its settings.")] = None,

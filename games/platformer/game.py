@@ -9,15 +9,18 @@ import numpy as np
 from pydantic import Field
 
 from ..game import Game, GameSpec, Inputs, Kernels, Level, Sprite
+from ..glance import Category, Outlook
 from ..memory import Array, Pinned
 from ..settings import Settings
 from ..state import State
-from . import frame, senses
+from . import frame, glance, senses
 from .layout import BUTTONS, KINDS, MODES, NO_HOME, Body, Home, Rules, World
 from .level import parse
 from .tiles import CHANGES, GIVES, TRAITS, Tile
 
-KERNELS = Kernels(frame.start, frame.step, frame.legal, senses.observe, senses.decide)
+KERNELS = Kernels(
+    frame.start, frame.step, frame.legal, senses.observe, senses.decide, glance.moves, glance.glance
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,8 @@ class Platformer(Game):
         side = 2 * radius + 1
         extras = senses.EXTRAS if options.feels_motion else ()
         self.inputs = Inputs(("tiles",), side, side, (radius, radius), extras)
+        goal = 16 * terrain.flag[0]
+        self.outlook = Outlook((Category.NPC,), goal=goal, pace=glance.TOP_SPEED, stride=3)
 
         height, width = terrain.tiles.shape
         traits = TRAITS[terrain.tiles.T]
@@ -81,7 +86,7 @@ class Platformer(Game):
             clock=1000 * max(options.timer, 0),
             start_x=16 * terrain.start[0] + 8,
             start_y=16 * terrain.start[1] + 15,
-            goal_x=16 * terrain.flag[0],
+            goal_x=goal,
             view_radius=radius,
             mode=MODES.index(options.mode),
             releases_jump=options.releases_jump,

@@ -4,8 +4,9 @@
 kernels plays any such tables. `tick` is the way into the engine, and `layout` maps its memory.
 """
 
+from ..glance import Category
 from .game import GridGame, lint
-from .looks import Category, Piece, Scene, SpriteType
+from .looks import Piece, Scene, SpriteType
 from .syntax import Finding
 
 __all__ = ["Category", "Finding", "GridGame", "Piece", "Scene", "SpriteType", "lint"]

@@ -13,15 +13,16 @@ from ..game import Game, GameSpec, Kernels, Level, Sprite
 from ..memory import Array
 from ..state import State
 from . import layout, senses, tick
+from .glance import glance
 from .level import read_level
 from .looks import Piece, Scene, SpriteType, sprite_types
 from .parser import Description
 from .sprites import list_live
 from .syntax import Finding
 from .tables import MAX_NEW_SPRITES, Tables
-from .view import ViewOptions, plan_view
+from .view import ViewOptions, plan_glance, plan_view
 
-KERNELS = Kernels(tick.start, tick.step, tick.legal, senses.observe, senses.decide)
+KERNELS = Kernels(tick.start, tick.step, tick.legal, senses.observe, senses.decide, glance=glance)
 
 
 class GridGame(Game):
@@ -54,7 +55,8 @@ class GridGame(Game):
         repeated = {tables.names[number] for number in np.flatnonzero(tables.counts > 1)}
         self.stochastic = tables.analysis.is_stochastic(repeated)
         self.inputs, view = plan_view(tables, options)
-        self._pinned = tables.pin(view)
+        self.outlook, sight = plan_glance(tables, self.types)
+        self._pinned = tables.pin(view | sight)
         self.connect(KERNELS.addresses(), self._pinned, tables.capacity)
 
     @classmethod

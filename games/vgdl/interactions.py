@@ -10,6 +10,7 @@ from .layout import (
     Rules,
     Sprite,
     World,
+    bit,
     found,
     items,
     kind_of,
@@ -122,6 +123,8 @@ def _collide(rules: Rules, world: World, rule: Rule, firsts: int, loose: int) ->
                 if doomed(world, a):
                     break
                 if overlap(rules, a.x, a.y, b):
+                    pair = bit(a.kind) | bit(b.kind)
+                    world.touched |= pair if pair & rules.own else 0
                     world.head.score += _apply(rules, world, rule, a, b)
                     if world.head.fault:
                         return True

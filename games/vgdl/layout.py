@@ -121,6 +121,7 @@ class Roster(Struct):
     doomed_tiles: Int32
     doomed_loose: Int32
     eldest: Int32  # The serial of the first loose sprite that the type ever had.
+    fallen: Int64  # A hash of the places of its tiles that have died.
 
 
 class Note(Struct):
@@ -137,6 +138,7 @@ class World(Struct):
     head: Header
     stirred: Int64  # The `bit` of each type with a sprite that moved or appeared in this tick.
     stirred_before: Int64  # The same for the previous tick.
+    touched: Int64  # The `bit` of each type in this tick's collisions of the `Rules.own` types.
     avatar: Int32
     serial: Int32  # That of the newest sprite.
     free: Int32  # The first free slot.
@@ -284,6 +286,8 @@ class Rules(Struct):
     failure: Table[Int32]  # The cause and its type. Only a kernel that fails writes here.
     layers: Table[Int32]  # The type of each layer that a controller sees.
     senses: Table[Sense]
+    visible: Table[Int32]  # The type of each row of a planner's glance.
+    own: Int64  # The `bit` of each type of avatar and of shot.
     apply: Int64  # The address of the function that runs any effect.
     inverse: Int64  # A little over 2**32 / block.
     listed: Span  # The types in the update order.

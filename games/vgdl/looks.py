@@ -1,23 +1,11 @@
 """What a picture of a grid game needs to know, with no image files."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from typing import NamedTuple
 
+from ..glance import Category
 from .keywords import CLASSES, Trait, Use
 from .parser import Description, Phrase
-
-
-class Category(StrEnum):
-    """GVGAI's groups of sprites. A type belongs to the first that fits."""
-
-    AVATAR = auto()
-    RESOURCE = auto()
-    PORTAL = auto()
-    NPC = auto()
-    STATIC = auto()
-    FROM_AVATAR = "from-avatar"
-    MOVABLE = auto()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from ..compiling import entry, inlined, kernel
 from ..contract import FAILED, FULL
+from ..glance import mix
 from ..memory import Address, Array, address, at, clear_bytes, copy_bytes, rows, u64
 from .grid import census, place, unlink
 from .layout import (
@@ -99,6 +100,7 @@ def doom(rules: Rules, world: World, sprite: Sprite) -> None:
         roster = roster_of(rules, world, sprite.kind)
         roster.doomed_tiles += sprite.tile
         roster.doomed_loose += not sprite.tile
+        roster.fallen -= mix(sprite.x, sprite.y) if sprite.tile else 0
         world.any_doomed = True
 
 

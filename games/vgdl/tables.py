@@ -94,7 +94,7 @@ class Tables:
         self.capacity = _padded(2 * (needed + 8 * SCRATCH_LISTS * self._listable))
 
     def pin(self, view: Fields) -> Pinned:
-        """Build the rules. `view` holds the fields that say what a controller sees."""
+        """Build the rules. `view` holds the fields that say what agents see."""
         game, board, analysis = self.game, self.board, self.analysis
         tile_counts = self.counts * self._of_types(analysis.tiles)
         spans = zip(np.cumsum(tile_counts) - tile_counts, tile_counts, strict=True)

@@ -56,7 +56,7 @@ def step(rules_address: Address, state: Address, action: int) -> int:
     rules, world = at(Rules, rules_address), at(World, state)
     if not claim_scratch(rules, world):
         return 0
-    world.stirred_before, world.stirred = world.stirred, 0
+    world.stirred_before, world.stirred, world.touched = world.stirred, 0, 0
     _update_avatar(rules, world, action)
     _update_others(rules, world)
     if world.timers:

@@ -1,14 +1,17 @@
-"""Choosing a controller's inputs. They follow from the game's text, so all levels share them."""
+"""Choosing what agents see. It follows from the game's text, so all levels share it."""
 
 from typing import Any, Literal
 
 from pydantic import Field
 
 from ..game import Inputs
+from ..glance import Category, Outlook
 from ..settings import Settings
 from . import senses
 from .analysis import is_oriented
+from .layout import bit
 from .level import MAX_SIDE
+from .looks import SpriteType
 from .parser import Type
 from .tables import Tables
 
@@ -75,6 +78,18 @@ def plan_view(tables: Tables, options: ViewOptions) -> tuple[Inputs, dict[str, A
         "view_columns": inputs.columns,
         "view_centred": inputs.centre is not None,
     }
+
+
+def plan_glance(tables: Tables, types: dict[str, SpriteType]) -> tuple[Outlook, dict[str, Any]]:
+    """What planners are told, and the fields of `Rules` that a glance needs."""
+    visible = [each for each in types.values() if not each.hidden]
+    visible = [each for each in visible if each.category != Category.AVATAR]
+    own = 0
+    for name, each in types.items():
+        if each.category in (Category.AVATAR, Category.FROM_AVATAR):
+            own |= bit(tables.numbers[name])
+    outlook = Outlook(tuple(each.category for each in visible), 1 + len(tables.resources))
+    return outlook, {"visible": [tables.numbers[each.name] for each in visible], "own": own}
 
 
 def _full_health(avatar: Type) -> int:
