@@ -1,6 +1,7 @@
 """Loading a user's game from `file.py:name`."""
 
 import importlib.util
+import os
 import sys
 from functools import cache
 from hashlib import sha256
@@ -15,10 +16,7 @@ from .plain import PlainGame
 def user_class(name: str) -> type[Game]:
     """The game class that `file.py:name` stands for. This runs the file."""
     file, _, attribute = name.rpartition(":")
-    path = Path(file).expanduser()
-    if not path.is_file():
-        raise InputError(f"{file}: no such file.")
-    module = import_file(path.resolve(), path.stat().st_mtime_ns)
+    module = import_file(file)
     found = getattr(module, attribute, None)
     if not isinstance(found, type):
         own = [key for key, each in vars(module).items() if _is_class_of(each, module)]
@@ -28,12 +26,20 @@ def user_class(name: str) -> type[Game]:
     return type(attribute, (PlainGame,), {"rules": found, "__doc__": found.__doc__})
 
 
+def import_file(path: str | os.PathLike[str]) -> ModuleType:
+    """Run a user's Python file as a module: once, and again whenever it has been changed."""
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise InputError(f"{path}: no such file.")
+    return _import(file.resolve(), file.stat().st_mtime_ns)
+
+
 def _is_class_of(value: object, module: ModuleType) -> bool:
     return isinstance(value, type) and value.__module__ == module.__name__
 
 
 @cache
-def import_file(path: Path, modified: int) -> ModuleType:
+def _import(path: Path, modified: int) -> ModuleType:
     # The name is the same in every process, which Numba's cache needs, and hides no other module.
     name = f"evoplay_user_{sha256(bytes(path)).hexdigest()[:12]}"
     spec = importlib.util.spec_from_file_location(name, path)
