@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 _SECONDS_ALONE = 0.2  # A job that ends sooner is over before a worker could help.
 _SMALLEST_CHUNK_SECONDS = 0.001  # Less work than this is not worth sending.
+_LARGEST_CHUNK_SECONDS = 0.2  # A slow game still stops on time.
 _MOST_POOLS = 3  # After this many have broken, the run goes on without one.
 
 
@@ -32,7 +33,7 @@ class Evaluator:
         self.task = task
         self._helpers = (workers or os.process_cpu_count() or 1) - 1
         self._pool: Pool | None = None
-        self._pools_started = 0
+        self._pools_lost = 0
         self._seconds_played = 0.0
         self._seconds_an_episode = math.inf
         self._in_flight: dict[int, tuple[Controllers, Future[Array]]] = {}
@@ -52,6 +53,16 @@ class Evaluator:
         Returns `Ending` records [controller, level, episode]. `check` is called often, and may
         raise to abandon the batch.
         """
+        try:
+            return self._play(controllers, seeds, check)
+        except BaseException:
+            if not all(future.done() for _, future in self._in_flight.values()):
+                self._close_pool(abandon=True)
+            raise
+        finally:
+            self._in_flight.clear()
+
+    def _play(self, controllers: Controllers, seeds: Array, check: Callable[[], None]) -> Array:
         parts: dict[int, Array] = {}
         first, count = 0, len(controllers)
         while first < count:
@@ -61,7 +72,7 @@ class Evaluator:
             if last or not self._send(first, chunk, seeds):
                 parts[first] = self._play_here(chunk, seeds, check)
             first += len(chunk)
-        for first, (chunk, future) in list(self._in_flight.items()):
+        for first, (chunk, future) in self._in_flight.items():
             while not wait([future], timeout=0.05).done:
                 check()
             if future.cancelled() or isinstance(future.exception(), BrokenExecutor):
@@ -69,16 +80,14 @@ class Evaluator:
                 parts[first] = self._play_here(chunk, seeds, check)
             else:
                 parts[first] = future.result()
-        self._in_flight.clear()
         return np.concatenate([parts[first] for first in sorted(parts)])
 
     def _chunk_size(self, remaining: int, episodes: int) -> int:
         """Chunks shrink towards the end, so that all processes finish together."""
-        if not self._helpers:
-            return remaining
-        worth_sending = _SMALLEST_CHUNK_SECONDS / (self._seconds_an_episode * episodes)
-        share = remaining / (3 * (self._helpers + 1))
-        return min(remaining, math.ceil(max(share, worth_sending)))
+        seconds_each = self._seconds_an_episode * episodes
+        share = remaining / (3 * (self._helpers + 1)) if self._helpers else remaining
+        least, most = _SMALLEST_CHUNK_SECONDS / seconds_each, _LARGEST_CHUNK_SECONDS / seconds_each
+        return min(remaining, math.ceil(max(1, least, min(share, most))))
 
     def _send(self, first: int, chunk: Controllers, seeds: Array) -> bool:
         """Give a chunk to the pool, unless each worker has one in hand and one waiting."""
@@ -102,16 +111,16 @@ class Evaluator:
 
     def _start_pool_when_due(self) -> None:
         due = self._helpers and self._seconds_played > _SECONDS_ALONE and not self._in_flight
-        if due and self._pool is None and self._pools_started < _MOST_POOLS:
+        if due and self._pool is None and self._pools_lost < _MOST_POOLS:
             self._pool = Pool(self._helpers, self.task)
-            self._pools_started += 1
 
     def _lose_pool(self) -> None:
         if self._pool is not None:
             log.warning("A worker died. Its episodes are played again, and the results stand.")
+            self._pools_lost += 1
             self._close_pool(abandon=True)
 
     def _close_pool(self, abandon: bool = False) -> None:
         pool, self._pool = self._pool, None
         if pool is not None:
-            pool.close(abandon or any(not future.done() for _, future in self._in_flight.values()))
+            pool.close(abandon)

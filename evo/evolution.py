@@ -1,6 +1,6 @@
 """One generation after another: play it, learn from it, and keep the best controller."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +49,15 @@ class Evolution:
         self.test_seeds = task.seeds(
             task.episode.retests if task.stochastic else 1, seed, RETESTING
         )
+
+    def restore(self, progress: Progress, saved: Mapping[str, Array]) -> None:
+        """Go on from `progress` and the algorithm's `save`. Raises if either is damaged."""
+        if progress.best is None or not self.task.fits(progress.best.network):
+            raise ValueError("its champion does not fit the game's inputs and outputs")
+        if progress.generations < 1:
+            raise ValueError("it counts no generations")
+        self.algorithm.restore(saved)
+        self.progress = progress
 
     def step(self, check: Callable[[], None] = lambda: None) -> dict[str, float]:
         """Play and breed one generation, and return its figures. `check` may raise to stop it."""

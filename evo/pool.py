@@ -16,6 +16,8 @@ from multiprocessing_logging import MultiProcessingHandler
 
 from . import worker
 
+_SPAWN = multiprocessing.get_context("spawn")
+
 
 class Context(Protocol):
     """What each worker is given once. It must be picklable."""
@@ -31,7 +33,7 @@ class Pool:
         levels = {name: logging.getLogger(name).level for name in ("", "evoplay")}
         self._executor = ProcessPoolExecutor(
             size,
-            multiprocessing.get_context("spawn"),
+            _SPAWN,
             initializer=worker.begin,
             initargs=(pickle.dumps(context), self._logs.queue, levels),
         )
@@ -50,9 +52,11 @@ class Pool:
         """Stop the workers: at once if their work is abandoned, or they never began any."""
         if abandon or not self.ready:
             self._executor.kill_workers()
+            # A worker that is killed while it writes keeps the queue's lock for ever.
+            self._logs.close(patience=0.3)
         else:
             self._executor.shutdown()
-        self._logs.close()
+            self._logs.close(patience=10)
 
 
 @contextmanager
@@ -79,19 +83,24 @@ class _LogReceiver(MultiProcessingHandler):
     """Stops on a sentinel. The original polls `Queue.qsize`, which some systems lack."""
 
     @override
+    def __setattr__(self, name: str, value: Any) -> None:
+        # The original's queue follows the program's start method, and ours must suit `spawn`.
+        super().__setattr__(name, _SPAWN.Queue() if name == "queue" else value)
+
+    @override
     def _receive(self) -> None:
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             while (record := self.queue.get()) is not None:
                 self.sub_handler.emit(record)
 
     @override
-    def close(self) -> None:
+    def close(self, patience: float = 0) -> None:
+        """Wait up to `patience` seconds for the records that are on their way."""
         if self._is_closed:
             return
         self._is_closed = True
         self.queue.put(None)
-        # A worker that was killed while it wrote keeps the queue's lock, so wait for nothing long.
-        self._receive_thread.join(0.3)
+        self._receive_thread.join(patience)
         self.queue.cancel_join_thread()
         self.queue.close()
         logging.Handler.close(self)

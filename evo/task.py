@@ -1,6 +1,7 @@
 """What a population is asked to play."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,11 +10,13 @@ import numpy as np
 
 from .. import games
 from ..games import Game, GameSpec, InputError, Inputs, Level
+from ..games.interpreted import InterpretedGame
 from ..games.memory import Array
 from ..genomes.controllers import Controllers
 from ..genomes.episodes import EpisodeSettings, play
 from ..genomes.network import Network
 from ..genomes.wiring import pack
+from .interrupts import keeping_ctrl_c
 
 # Each use of a run's seed has its own stream, so that none can foresee another's episodes.
 TRAINING, RETESTING, EVALUATION = range(1, 4)
@@ -51,6 +54,9 @@ class Task:
     def stochastic(self) -> bool:
         return any(game.stochastic for game in self.games)
 
+    def fits(self, network: Network) -> bool:
+        return (network.inputs, network.outputs) == (len(self.inputs), len(self.outputs))
+
     def seeds(self, episodes: int, seed: int, stream: int, generation: int = 0) -> Array:
         """Episode seeds [level, episode]. Asking for more episodes keeps the earlier ones."""
         words = np.random.SeedSequence(seed, spawn_key=(stream, generation))
@@ -62,9 +68,11 @@ class Task:
     ) -> Array:
         """`Ending` records [controller, level, episode], for `seeds` [level, episode]."""
         pairs = zip(self.games, seeds, strict=True)
-        return np.stack(
-            [play(game, controllers, row, self.episode, check) for game, row in pairs], 1
-        )
+        guard = keeping_ctrl_c if isinstance(self.games[0], InterpretedGame) else nullcontext
+        with guard(check) as check:
+            return np.stack(
+                [play(game, controllers, row, self.episode, check) for game, row in pairs], 1
+            )
 
     def warm_up(self) -> None:
         """Build the games and load the kernels, by playing one tick."""

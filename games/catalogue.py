@@ -120,7 +120,13 @@ def natural_order(name: str) -> list[str]:
 
 def build(spec: GameSpec, level: Level) -> Game:
     """Make the game that `spec` describes, on `level`."""
-    return game_class(spec)(spec, level)
+    game = game_class(spec)(spec, level)
+    for name in ("actions", "inputs", "outputs"):
+        if not getattr(game, name, None):
+            raise InputError(f"{spec.name}: the game has no `{name}`.")
+    if not hasattr(game, "engine"):
+        raise InputError(f"{spec.name}: the game's `__init__` must end by calling `connect`.")
+    return game
 
 
 def load(game: Name = "platformer", level: Name | None = None, **settings: Any) -> Game:

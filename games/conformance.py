@@ -27,21 +27,30 @@ def breaches(game: Game, episodes: int = 4, ticks: int = 300) -> list[str]:
 def _episode(game: Game, seed: int, ticks: int) -> Iterator[tuple[int, str]]:
     dice = random.Random(seed)
     state, again, other = game.start(seed), game.start(seed), game.start(seed + 1000)
+    first_score, first_progress, progressed = state.score, state.header.progress, False
     while state.tick < ticks:
         tick = state.tick
         if not 0 <= state.header.outcome < len(OUTCOMES):
             yield tick, "the outcome is not one of the known codes"
             return
         yield from ((tick, breach) for breach in _look(state, dice))
+        progressed |= state.header.progress != first_progress
+        if state.score != first_score and not progressed:
+            yield tick, "the score changed, but `progress`, which training rewards, never has"
+        # Once two episodes have parted, one's actions may be illegal in the other.
         if _summary(again) != _summary(state):
             yield tick, "the same seed and actions gave two different episodes"
+            return
         if not game.stochastic and _summary(other) != _summary(state):
             yield tick, "the seed changes play, but `stochastic` is false"
+            return
         if state.outcome != Outcome.NONE:
             return
         if not (legal := state.legal_actions()):
             yield tick, "there is no legal action, but the game has not ended"
             return
+        if not all(0 <= action < len(game.actions) for action in legal):
+            return  # `_look` has reported it.
         action = dice.choice(legal)
         if game.copyable and tick % 5 == 0:
             yield from ((tick, breach) for breach in _step_with_copy(state, action))

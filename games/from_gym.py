@@ -1,12 +1,14 @@
 """A Gymnasium environment as a game: `gym:ID`."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, override
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from pydantic import field_validator
 
 from .contract import LOSS, TIMEOUT, WIN, Header
 from .errors import InputError
@@ -17,6 +19,7 @@ from .settings import Settings
 from .state import State
 
 MAX_INPUTS = 200_000
+DEFAULT_STEPS = 1000  # The time limit of an environment that registers none.
 
 
 @dataclass
@@ -26,6 +29,16 @@ class _Episode:
     chosen: Any = None  # The action, where a number cannot name it.
 
 
+def _is_plain(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_plain, value.values()))
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    if isinstance(value, str):
+        return re.fullmatch(r"[\w -]*", value) is not None
+    return value is None or isinstance(value, int | float)
+
+
 class GymGame(InterpretedGame):
     """A Gymnasium environment. The score is the sum of its rewards."""
 
@@ -33,13 +46,28 @@ class GymGame(InterpretedGame):
         goal: float | Literal["registered", "none"] = "registered"
         """An episode that ends with this score is a win. By default, the `reward_threshold`."""
         arguments: dict[str, Any] = {}
-        """Keyword arguments for `gymnasium.make`."""
+        """For `gymnasium.make`: numbers, booleans, plain words, and lists or tables of those."""
+
+        @field_validator("arguments")
+        @classmethod
+        def _check_arguments(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+            if {"id", "render_mode"} & arguments.keys():
+                raise ValueError("Evoplay sets `id` and `render_mode` itself")
+            if not _is_plain(arguments):
+                raise ValueError(
+                    "text here may hold only letters, digits, spaces, _ and -, so that a saved run "
+                    "can name no file or code. To pass more, register an environment of your own"
+                )
+            return arguments
 
     copyable = False
     stochastic = True
 
     def __init__(self, spec: GameSpec, level: Level) -> None:
         super().__init__(spec, level)
+        # `GameSpec.runs_code` knows a module by its colon, which holds only for this form.
+        if not re.fullmatch(r"gym:(\w[\w.]*:)?[^:]+", spec.name):
+            raise InputError(f"{spec.name}: name an environment as gym:ID or gym:module:ID.")
         if level.text:
             raise InputError(f"{spec.name}: a Gymnasium environment takes no --level.")
         self._options = options = self.Options.parse(spec.settings, "game.")
@@ -56,13 +84,19 @@ class GymGame(InterpretedGame):
         self.actions, self.outputs = self._describe_controls()
 
     def _make(self) -> gymnasium.Env[Any, Any]:
-        drawn = {"render_mode": self._render_mode} if self._render_mode else {}
+        name, arguments = self.spec.name, self._options.arguments
+        drawn: dict[str, Any] = {"render_mode": self._render_mode} if self._render_mode else {}
         try:
-            return gymnasium.make(
-                self.spec.name.removeprefix("gym:"), **self._options.arguments | drawn
-            )
-        except (gymnasium.error.Error, ModuleNotFoundError) as error:
-            raise InputError(f"{self.spec.name}: {error}") from None
+            env = gymnasium.make(name.removeprefix("gym:"), **arguments | drawn)
+        except (gymnasium.error.Error, ImportError) as error:
+            raise InputError(f"{name}: {error}") from None
+        except (TypeError, ValueError, LookupError, AssertionError) as error:
+            if not arguments:
+                raise
+            raise InputError(f"{name}: game.arguments = {arguments} failed: {error!r}") from error
+        if "max_episode_steps" in arguments or (env.spec and env.spec.max_episode_steps):
+            return env
+        return gymnasium.wrappers.TimeLimit(env, DEFAULT_STEPS)
 
     def _describe_inputs(self) -> Inputs:
         space = self._observations
@@ -111,6 +145,8 @@ class GymGame(InterpretedGame):
             values = values.reshape(space.shape)
             if space.is_bounded():
                 values = space.low + (values + 1) / 2 * (space.high - space.low)
+            if np.issubdtype(space.dtype, np.integer):
+                values = values.round()
             world.chosen = values.clip(space.low, space.high).astype(space.dtype)
         elif isinstance(space, spaces.MultiDiscrete):
             groups = np.split(values, np.cumsum(space.nvec)[:-1])

@@ -23,7 +23,9 @@ def user_class(name: str) -> type[Game]:
         raise InputError(f"{file}: it defines no class '{attribute}'. {suggest(attribute, own)}")
     if issubclass(found, Game):
         return found
-    return type(attribute, (PlainGame,), {"rules": found, "__doc__": found.__doc__})
+    defaults = {**PlainGame.episode_defaults, **getattr(found, "episode_defaults", {})}
+    members = {"rules": found, "episode_defaults": defaults, "__doc__": found.__doc__}
+    return type(attribute, (PlainGame,), members)
 
 
 def import_file(path: str | os.PathLike[str]) -> ModuleType:

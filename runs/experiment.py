@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
@@ -18,7 +18,7 @@ from ..games.errors import suggest
 from ..games.files import read_text
 from ..games.settings import Settings
 from ..genomes import EpisodeSettings, Network
-from .agents import find_champion, require_fit
+from .agents import CHAMPION_FILE, find_champion, require_fit
 
 MAX_CHARACTERS = 1_000_000
 
@@ -38,10 +38,14 @@ class _Section(Settings, extra="allow"):
     """A section whose other keys depend on its `name`."""
 
 
+def _listed(value: Any) -> Any:
+    return names(value) if isinstance(value, str | os.PathLike) else value
+
+
 class GameSection(_Section):
     name: str = "platformer"
     """A bundled game, a VGDL file, `gym:ID` or `file.py:name`."""
-    levels: list[str] = []
+    levels: Annotated[list[str], BeforeValidator(_listed)] = []
     """Bundled names, files, folders or globs. Empty means the game's default."""
 
 
@@ -96,14 +100,17 @@ def resolve(what: Name, changes: Mapping[str, Any]) -> Experiment:
     spec = games.find_game(written.game.name, written.game.model_extra)
     options = algorithm_class(written.algorithm.name).Options
     champion = find_champion(written.algorithm.start) if written.algorithm.start else None
-    defaults = games.game_class(spec).episode_defaults
+    episode = {
+        **games.game_class(spec).episode_defaults,
+        **written.episode.model_dump(exclude_unset=True),
+    }
     experiment = Experiment(
         seed=written.seed,
         workers=written.workers,
         stop=written.stop,
         algorithm=written.algorithm.name,
         options=dict(options.parse(written.algorithm.model_extra or {}, "algorithm.")),
-        episode=EpisodeSettings(**{**defaults, **written.episode.model_dump(exclude_unset=True)}),
+        episode=EpisodeSettings.parse(episode, "episode."),
         game=spec,
         start=champion and champion.network,
         levels=games.find_levels(spec, written.game.levels),
@@ -119,6 +126,8 @@ def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
     path = presets().get(name, Path(name).expanduser())
     if name in ALGORITHMS:
         values = {"algorithm": {"name": name}}
+    elif (path / CHAMPION_FILE).is_file():
+        raise InputError(f"{name}: this is a run's folder. Go on with `evoplay resume {name}`.")
     elif path.is_file() or path.suffix:
         values = _read_file(path)
     else:
@@ -166,6 +175,8 @@ def _read_file(path: Path) -> dict[str, Any]:
         if not isinstance(name, str) or not name or name.startswith(("gym:", "~")):
             return name
         there = path.parent / name
+        if name in games.bundled_games():
+            return name
         return str(there) if there.exists() or set(name) & set("/.*") else name
 
     for section, key in (("game", "name"), ("game", "levels"), ("algorithm", "start")):
@@ -220,6 +231,6 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
             )
         try:
             changes[key.strip()] = tomllib.loads(f"value = {text}")["value"]
-        except ValueError:
+        except ValueError, RecursionError:
             changes[key.strip()] = text.strip()
     return changes

@@ -3,17 +3,19 @@
 import json
 import logging
 import os
+import sys
 import zipfile
 from collections.abc import Generator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, override
 
 import numpy as np
 from filelock import FileLock, Timeout
+from pydantic import NonNegativeFloat, NonNegativeInt
 
 from ..evo.evolution import Progress
 from ..games import InputError
@@ -33,8 +35,8 @@ class Standing(Settings):
 
     format: Literal[1] = 1
     progress: Progress = Progress()
-    seconds: float = 0.0
-    metrics_bytes: int = 0
+    seconds: NonNegativeFloat = 0.0
+    metrics_bytes: NonNegativeInt = 0
     """The length of the metrics file up to that generation."""
 
 
@@ -42,6 +44,14 @@ class Standing(Settings):
 class Checkpoint:
     standing: Standing
     algorithm: Mapping[str, Array]
+
+
+class _LogFile(logging.FileHandler):
+    @override
+    def handleError(self, record: logging.LogRecord) -> None:
+        # The run reports a full disk itself, once, when it next saves.
+        if not isinstance(sys.exception(), OSError):
+            super().handleError(record)
 
 
 class RunFolder:
@@ -89,7 +99,7 @@ class RunFolder:
     @contextmanager
     def logging(self) -> Generator[None]:
         """Write all log records to the run's log."""
-        handler = logging.FileHandler(self.log_file, encoding="utf-8")
+        handler = _LogFile(self.log_file, encoding="utf-8", errors="backslashreplace")
         layout = "%(asctime)s %(processName)s %(levelname)s %(name)s: %(message)s"
         handler.setFormatter(logging.Formatter(layout))
         root = logging.getLogger()
@@ -101,7 +111,8 @@ class RunFolder:
         finally:
             root.setLevel(level)
             root.removeHandler(handler)
-            handler.close()
+            with suppress(OSError):
+                handler.close()
 
     def write_experiment(self, experiment: Experiment) -> None:
         with replacing(self.experiment_file) as temporary:
@@ -137,7 +148,7 @@ class RunFolder:
     def blaming_checkpoint(self) -> Generator[None]:
         try:
             yield
-        except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        except Exception as error:  # Damage makes zipfile, zlib and NumPy raise a dozen kinds.
             raise InputError(
                 f"{self.checkpoint_file}: the checkpoint is damaged ({error}). To keep the "
                 f"champion, start a run with --set algorithm.start={self.path}."

@@ -32,6 +32,8 @@ def follow(start: Callable[[Callback], Result], as_json: bool, watch: bool) -> N
     except Interrupted as interruption:
         if interruption.result:
             _report(interruption.result, "Interrupted and saved", as_json)
+        else:
+            terminal.notes.print("Interrupted in the first generation, so there is no champion.")
         raise
     _report(result, "Solved" if result.solved else "Stopped, not solved", as_json)
     if display.window:
@@ -53,6 +55,10 @@ class Display:
         with terminal.working():
             try:
                 return start(self._show)
+            except BaseException:
+                if self.window:
+                    self.window.terminate()
+                raise
             finally:
                 self._live.stop()
 

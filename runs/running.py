@@ -13,7 +13,7 @@ from typing import Any
 from ..evo.algorithm import algorithm_class
 from ..evo.evaluator import Evaluator
 from ..evo.evolution import Best, Evolution
-from ..games import InputError
+from ..games import GameSpec, InputError
 from ..games.catalogue import Name
 from ..genomes import Champion
 from .agents import stored_game
@@ -114,7 +114,7 @@ def resume(
     with folder.locked():
         stored = folder.read_experiment()
         spec = stored_game(run, stored.game, game)
-        if (spec.kind, spec.source) != (stored.game.kind, stored.game.source):
+        if _identity(spec) != _identity(stored.game):
             raise InputError(
                 f"{run}: this run plays {stored.game.name}, and {game} differs from it."
             )
@@ -128,13 +128,20 @@ def resume(
         new_limits = changes.keys() & {"stop.generations", "stop.seconds"}
         stop = {"solved": stored.stop.solved} if new_limits else dict(stored.stop)
         experiment = Experiment.parse(merge(dict(stored) | {"stop": stop, "game": spec}, changes))
-        evolution, checkpoint = _evolution(experiment), folder.read_checkpoint()
-        if checkpoint:
+        try:
+            evolution = _evolution(experiment)
+        except InputError as error:
+            raise InputError(f"{folder.experiment_file}: {error}") from None
+        if checkpoint := folder.read_checkpoint():
             with folder.blaming_checkpoint():
-                evolution.algorithm.restore(checkpoint.algorithm)
-            evolution.progress = checkpoint.standing.progress
+                evolution.restore(checkpoint.standing.progress, checkpoint.algorithm)
         folder.write_experiment(experiment.model_copy(update={"workers": stored.workers}))
         return _Session(experiment, evolution, folder, checkpoint).carry_on(callback)
+
+
+def _identity(spec: GameSpec) -> tuple[str, str]:
+    """What stays the same when a game's file is moved: its text, its class or its ID."""
+    return spec.kind, spec.source or spec.name.rpartition(":")[2]
 
 
 def _versions() -> dict[str, str]:
@@ -144,6 +151,8 @@ def _versions() -> dict[str, str]:
 def _evolution(experiment: Experiment) -> Evolution:
     kind, task = algorithm_class(experiment.algorithm), experiment.task
     options = kind.Options.parse(experiment.options, "algorithm.")
+    if experiment.start and not task.fits(experiment.start):
+        raise InputError("the `start` network does not fit the game's inputs and outputs.")
     algorithm = kind(options, task, experiment.seed, experiment.start)
     return Evolution(algorithm, Evaluator(task, experiment.workers), experiment.seed)
 
