@@ -24,12 +24,12 @@ class Painter(ABC):
 
     @abstractmethod
     def paint(self, surface: Surface, moment: Moment) -> None:
-        """Cover `surface`, which has the size `SCENE_SIZE`, with the scene."""
+        """Cover `surface`, which has the size `SCENE_SIZE`, with the scene and the trails."""
 
     def still(self, moments: Iterable[Moment]) -> Surface:
         """One picture, of any size, that tells the whole episode. By default, its last scene."""
         surface = canvas(SCENE_SIZE)
-        self.paint(surface, deque(moments, maxlen=1)[0])
+        self.paint(surface, Moment(deque(moments, maxlen=1)[0].state))
         return surface
 
     def readings(self, state: State) -> list[tuple[str, str]]:

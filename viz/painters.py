@@ -4,12 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from ..games import Game
+from .grid import GridPainter
+from .gym import gym_painter
 from .painter import Painter
 from .plain import PlainPainter
 from .platformer import PlatformerPainter
 
 PAINTERS: dict[str, Callable[[Any], Painter]] = {
     "platformer": PlatformerPainter,
+    "vgdl": GridPainter,
+    "gym": gym_painter,
 }
 
 

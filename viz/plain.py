@@ -8,8 +8,10 @@ import pygame
 from pygame import Color, Surface
 
 from ..games import Game, Moment
+from ..games.memory import Array
 from .painter import Painter
 from .style import DARK, shortened, write
+from .trails import draw_trails
 
 _MARGIN, _KEY_WIDTH = 36, 120
 
@@ -33,9 +35,15 @@ class PlainPainter(Painter):
         self._high = np.maximum(self._high, places.max(axis=0))
         room = np.array([surface.width - _KEY_WIDTH, surface.height])
         scale = ((room - 2 * _MARGIN) / np.maximum(self._high - self._low, 1)).min()
-        places = (places - (self._low + self._high) / 2) * scale + room / 2
-        for sprite, place in zip(sprites, places.tolist(), strict=True):
+
+        def pixels(points: Array) -> Array:
+            return (points - (self._low + self._high) / 2) * scale + room / 2
+
+        for sprite, place in zip(sprites, pixels(places).tolist(), strict=True):
             pygame.draw.aacircle(surface, _colour(sprite.kind), place, 8)
+        # A game that does not say where its player is leaves every point at 0.
+        if any(np.any(trail.points) for trail in moment.trails):
+            draw_trails(surface, moment.trails, pixels, spread=4)
         for line, kind in enumerate(sorted({sprite.kind for sprite in sprites})):
             x, y = surface.width - _KEY_WIDTH, _MARGIN + 22 * line
             pygame.draw.aacircle(surface, _colour(kind), (x, y), 6)

@@ -17,10 +17,12 @@ from .backdrop import paint_backdrop
 from .painter import SCENE_SIZE, Painter
 from .scenery import CELL, Scenery
 from .style import DARK, Point, canvas
+from .trails import draw_trails
 
 # Enemies appear 144 pixels ahead of the player, so a wider view would show them popping up.
 _VIEW = (SCENE_SIZE[0] // 2, SCENE_SIZE[1] // 2)
 _AHEAD = 152
+_WAIST = 7  # Paths are drawn this far above the feet.
 
 _STILL_COLUMNS, _STILL_PIXELS, _STILL_GAP = 80, 16_000_000, 8
 
@@ -65,6 +67,8 @@ class PlatformerPainter(Painter):
         self._scenery.paint(view, left, top, state.tick, self._platformer.changed_tiles(state))
         view.fblits(before)
         pygame.transform.scale(view, surface.size, surface)
+        zoom, corner = surface.width / view.width, np.array([left, top + _WAIST])
+        draw_trails(surface, moment.trails, lambda points: zoom * (CELL * points - corner))
 
     @override
     def still(self, moments: Iterable[Moment]) -> Surface:
@@ -74,8 +78,8 @@ class PlatformerPainter(Painter):
         for moment in moments:
             world = World.view(moment.state.buffer)
             x, y = float(world.player.x), min(max(float(world.player.y), 16), CELL * self._rows)
-            if path[-1:] != [(x, y - 7)]:
-                path.append((x, y - 7))
+            if path[-1:] != [(x, y - _WAIST)]:
+                path.append((x, y - _WAIST))
             hero, won = _hero(world, 0), moment.state.outcome == Outcome.WIN
 
         cells = self._rows * self._columns

@@ -35,27 +35,32 @@ class Keyboard:
 def play(game: Game, seed: int = 0) -> State:
     """Let a person play until they close the window. Returns the state that they left.
 
+    The game waits for their first key, so that they can look it over.
     Raises `InputError` if there is no display.
     """
     with Window("Play on a desktop, or film an agent with `watch --out FILE.gif`.") as window:
         renderer = Renderer(Show(game, lambda: replay(game, (), seed)))
         painter, keyboard = renderer.painter, Keyboard()
         hints = [*painter.hints(), ("P", "pause"), ("R", "restart")]
-        state, paused, owed = game.start(seed), False, 0.0
+        state, paused, waiting, owed = game.start(seed), False, True, 0.0
         while not window.closed:
             frame = renderer.draw(Moment(state), ended=state.outcome != Outcome.NONE)
             if paused and state.outcome == Outcome.NONE:
                 renderer.announce("Paused")
+            elif waiting:
+                renderer.prompt("Press a key to start")
             owed += window.present(frame, game.level.name, hints) * game.ticks_per_second
             for key, down in window.key_changes():
                 keyboard.change(key, down)
                 if down and key == pygame.K_p:
                     paused = not paused
                 elif down and key == pygame.K_r:
-                    state, paused, owed = game.start(seed), False, 0.0
+                    state, paused, waiting, owed = game.start(seed), False, True, 0.0
+                elif down:
+                    waiting = False
             ticks, owed = divmod(owed, 1)
             for _ in range(int(ticks)):
                 action = painter.action(keyboard.tick())
-                if not paused and action in state.legal_actions():
+                if not (paused or waiting) and action in state.legal_actions():
                     state.step(action)
         return state

@@ -1,6 +1,7 @@
 """One frame of a show: the scene, the bar above it and the overlay beside it."""
 
 from collections import deque
+from dataclasses import replace
 
 import pygame
 from pygame import Rect, Surface
@@ -25,11 +26,14 @@ _ENDINGS = {
 
 
 class Renderer:
-    """Draws the frames of windows, GIFs and videos alike."""
+    """Draws the frames of windows, GIFs and videos alike.
+
+    `overlay` says whether to show what the agent thinks: its network's panel, or its trails.
+    """
 
     def __init__(self, show: Show, overlay: bool = True) -> None:
         self.painter = painter_for(show.game)
-        self._show = show
+        self._show, self._trails = show, overlay
         self._title = show.title or f"{show.game.spec.name}: {show.game.level.name}"
         self._overlay = Overlay(show.network, show.game) if overlay and show.network else None
         width, height = SCENE_SIZE
@@ -39,7 +43,7 @@ class Renderer:
 
     def draw(self, moment: Moment, ended: bool = False) -> Surface:
         """The frame for `moment`, with the outcome if `ended`. The next call reuses it."""
-        self.painter.paint(self._scene, moment)
+        self.painter.paint(self._scene, moment if self._trails else replace(moment, trails=()))
         self._bar(self._frame, moment.state, self._title)
         if self._overlay:
             self._frame.blit(self._overlay.draw(moment), (SCENE_SIZE[0], BAR_HEIGHT))
@@ -55,6 +59,13 @@ class Renderer:
         pygame.draw.rect(self._scene, DARK["paper"], board, border_radius=14)
         pygame.draw.rect(self._scene, DARK[colour], board, 2, border_radius=14)
         write(self._scene, text, board.center, 32, DARK[colour], "middle")
+
+    def prompt(self, text: str) -> None:
+        """Put a note at the top of the scene that was last drawn, where it hides little."""
+        board = Rect(0, 2, text_width(text, 14) + 28, 24)
+        board.centerx = self._scene.width // 2
+        pygame.draw.rect(self._scene, DARK["lit"], board, border_radius=12)
+        write(self._scene, text, board.center, 14, DARK["paper"], "middle")
 
     def still(self) -> Surface:
         """The painter's picture of the whole show, under a bar that says how it ended."""

@@ -142,7 +142,7 @@ def test_a_person_can_tap_jump_and_run_to_the_flag(drive, field, monkeypatch):
     monkeypatch.setattr(state, "step", lambda action: (actions.append(action), step(action)))
 
     def user():
-        until(lambda: actions)
+        assert settled(actions) == 0
         xdotool("key", "--delay", "0", "space")
         until(lambda: JUMP in actions)
         xdotool("key", "p")
