@@ -32,7 +32,7 @@ from .controllers import Controller, Controllers, act
 _STEPS_A_CALL = 50_000  # Ctrl-C waits until a kernel returns.
 
 
-class EpisodeSettings(Settings, frozen=True):
+class EpisodeSettings(Settings):
     """How a controller plays an episode, and what it earns.
 
     Fitness is the game's progress, less `tick_cost` for each tick, plus `win_bonus` for a win.
@@ -46,9 +46,9 @@ class EpisodeSettings(Settings, frozen=True):
     """Further patience for each tick played."""
     max_ticks: int = Field(default=100_000, ge=1, le=10**9)
     """Give up after this many ticks in any case."""
-    win_bonus: float = 1000.0
+    win_bonus: float = Field(default=1000.0, ge=-1e15, le=1e15)
     """Fitness for winning."""
-    tick_cost: float = 0.0
+    tick_cost: float = Field(default=0.0, ge=-1e15, le=1e15)
     """Fitness lost for each tick."""
     samples: int = Field(default=2, ge=1, le=10_000)
     """In a game of chance, the episodes a level that each genome plays. The seeds keep changing."""
@@ -134,8 +134,8 @@ def record(
 
 
 @lru_cache(maxsize=16)
-def _pin(settings: EpisodeSettings) -> Pinned:
-    return Pinned(_Terms, **{name: getattr(settings, name) for name in _Terms.dtype.names or ()})
+def _pin(**terms: float) -> Pinned:
+    return Pinned(_Terms, **terms)
 
 
 def _play(
@@ -147,7 +147,8 @@ def _play(
     tape: Pinned,
 ) -> Array:
     endings = np.zeros((len(controllers), len(seeds)), Ending.dtype)
-    terms, values = _pin(settings), controllers.allocate_values()
+    terms = _pin(**{name: getattr(settings, name) for name in _Terms.dtype.names or ()})
+    values = controllers.allocate_values()
     places = controllers.data.ctypes.data + controllers.starts
     players = controllers.think_address(), places, values
     state, done = game.allocate(), 0
@@ -166,7 +167,7 @@ def perform(
     game: Game, controllers: Controllers, seed: int, settings: EpisodeSettings
 ) -> Iterator[Moment]:
     """The episode that `play` gives the first of `controllers`, one tick at a time."""
-    [[ending]] = play(game, controllers, np.array([seed]), settings)
+    [[ending]] = play(game, controllers.span(0, 1), np.array([seed]), settings)
     think, values = controllers.think_address(), controllers.allocate_values()
     state, action, seen = game.start(seed), 0, None
     yield Moment(state)

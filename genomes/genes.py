@@ -214,7 +214,8 @@ def encode(network: Network, response: float) -> Array:
     numbers = {output: FIRST_OUTPUT + output for output in range(network.outputs)}
     for place, node in enumerate(hidden, 1):
         numbers[node.id] = FIRST_HIDDEN + place * gap + (node.activation == "relu")
-    scales = {node.id: node.response / f32(response) for node in network.nodes}
+    response = f32(response)  # As `express` rounds it, so that its networks come back exactly.
+    scales = {node.id: node.response / response for node in network.nodes}
     weights = {link_key(BIAS, numbers[node.id]): node.bias / response for node in network.nodes}
     for link in network.links:
         key = link_key(numbers.get(link.source, -1 - link.source), numbers[link.target])

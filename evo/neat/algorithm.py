@@ -28,6 +28,7 @@ _PLACES = 1 << 14  # The size of the table that counts where episodes end.
 _FAILURES = 4  # How many episodes a generation are recorded for mending.
 _LONGEST_TAPE = 1 << 24  # In values. A longer episode is not mended.
 _RESTART_GROWTH = 1.25
+_MOST_RESTARTS = 1000  # No run lives to see this many, since each waits longer.
 
 
 class Neat(Algorithm):
@@ -121,7 +122,9 @@ class Neat(Algorithm):
 
     @override
     def restore(self, saved: Mapping[str, Array]) -> None:
-        generation, self.stalled, self.restarts = map(int, saved["counts"])
+        generation, self.stalled, self.restarts = saved["counts"].astype(np.int64).tolist()
+        if not 0 <= self.restarts <= min(generation, _MOST_RESTARTS):
+            raise ValueError("the counts of generations and restarts are impossible")
         self.record = float(saved["record"])
         self.visits = saved["visits"].astype(np.int64).reshape(_PLACES)
         self.lineage.brood = self.lineage.founder.restored(saved)

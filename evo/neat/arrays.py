@@ -101,6 +101,8 @@ class ArrayBrood:
             raise ValueError("the genomes' lengths do not add up")
         if rates.shape != (len(lengths), len(RATES)) or not (abs(rates) <= HIGHEST_RATE).all():
             raise ValueError("the mutation rates are out of range")
+        if not np.isfinite(genes["weight"]).all():
+            raise ValueError("a weight is not a number")
         starts = np.cumsum([0, *lengths])
         targets, sources = np.divmod(genes["key"], 1 << 32)
         end = FIRST_OUTPUT + self.outputs

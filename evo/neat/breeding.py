@@ -2,15 +2,9 @@
 
 from ...games.chance import derive_seed, uniform
 from ...games.compiling import entry, kernel
-from ...games.memory import (
-    Address,
-    Array,
-    address,
-    at,
-    copy_bytes,
-)
+from ...games.memory import Address, Array, address, at, copy_bytes
 from .child import GENE_SIZE, Breeder, genes_of
-from .mending import mend
+from .mending import has_room_to_mend, mend
 from .mutation import mutate
 
 MOST_NEW_GENES = 64  # In one child.
@@ -44,7 +38,7 @@ def breed(
         copy_bytes(breeder.child, inherited, breeder.length * GENE_SIZE)
         if father != mother:
             _cross(breeder, genes[starts[father] : starts[father + 1]])
-        if spans[index, 0] < spans[index, 1]:
+        if spans[index, 0] < spans[index, 1] and has_room_to_mend(breeder):
             mend(breeder, tapes[spans[index, 0] : spans[index, 1]], scratch)
         elif mutates[index]:
             mutate(breeder, rates[index])

@@ -14,12 +14,7 @@ from ...games.memory import (
     copy_bytes,
     rows,
 )
-from ...genomes.genes import (
-    BIAS,
-    Gene,
-    bisect,
-    link_key,
-)
+from ...genomes.genes import BIAS, Gene, bisect, link_key
 
 GENE_SIZE = Gene.size
 

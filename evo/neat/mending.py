@@ -5,8 +5,10 @@ its mother. Mending reads a tape of her episode, picks a late decision, and adds
 silent at the earlier ones. The node overrules an output or two. The rest is ordinary selection.
 """
 
+import math
+
 from ...games.chance import below, uniform
-from ...games.compiling import kernel
+from ...games.compiling import inlined, kernel
 from ...games.memory import Array, f32
 from ...genomes.genes import BIAS, FIRST_HIDDEN, FIRST_OUTPUT, link_key
 from .child import Breeder, find, genes_of, insert, some_input
@@ -17,11 +19,14 @@ CANDIDATES = 4  # Inputs compared for each of those links.
 CLEAR_DIFFERENCE = 0.2
 
 
+@inlined
+def has_room_to_mend(breeder: Breeder) -> bool:
+    return breeder.length + MOST_CLUES + 3 <= breeder.room  # With a bias and two outputs.
+
+
 @kernel
 def mend(breeder: Breeder, tape: Array, sums: Array) -> None:
     """Mend the child, a copy of the genome that played `tape`. `sums` is scratch."""
-    if breeder.length + MOST_CLUES + 3 > breeder.room:
-        return
     # Sometimes the mistake was a wrong turn, long before the end.
     reach = RECENT if uniform(breeder) > 0.1 else 5 * RECENT
     now = len(tape) - 1 - below(breeder, min(len(tape), reach))
@@ -69,7 +74,8 @@ def _best_clue(
         if clue == BIAS or compared == CANDIDATES:
             break
         difference = tape[now, clue] - tape[confused, clue]
-        if abs(difference) < CLEAR_DIFFERENCE or _has_link(breeder, clue, node):
+        usable = CLEAR_DIFFERENCE <= abs(difference) < math.inf  # A user's game may show NaN.
+        if not usable or _has_link(breeder, clue, node):
             continue
         alarms, weight = 0, f32(1) / difference
         for earlier in range(len(sums)):

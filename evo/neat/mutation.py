@@ -2,19 +2,8 @@
 
 from ...games.chance import below, scramble, uniform
 from ...games.compiling import inlined, kernel
-from ...games.memory import (
-    Array,
-    i64,
-    u64,
-)
-from ...genomes.genes import (
-    BIAS,
-    FIRST_HIDDEN,
-    FIRST_OUTPUT,
-    Gene,
-    source_of,
-    target_of,
-)
+from ...games.memory import Array, i64, u64
+from ...genomes.genes import BIAS, FIRST_HIDDEN, FIRST_OUTPUT, Gene, source_of, target_of
 from .child import Breeder, genes_of, insert, remove, some_input
 
 # The rates that each genome carries. Those from ADD_LINK on are expected counts for one child.

@@ -22,9 +22,9 @@ class NeatSettings(Settings):
     """Beyond this many species, or half the population, a genome joins the nearest one."""
     threshold: float = Field(default=1.0, gt=0)
     """Genomes closer than this are of one species."""
-    disjoint_factor: float = Field(default=2.0, ge=0)
+    disjoint_factor: float = Field(default=2.0, ge=0, le=1e6)
     """The weight, in the distance, of the share of unmatched genes."""
-    weight_factor: float = Field(default=0.4, ge=0)
+    weight_factor: float = Field(default=0.4, ge=0, le=1e6)
     """The weight, in the distance, of the mean difference of matched weights."""
     stagnation: int = Field(default=15, ge=1)
     """A species dies after this many generations with no progress, unless it is the best."""
@@ -32,9 +32,9 @@ class NeatSettings(Settings):
     """The share of each species that breeds."""
     crossover: float = Field(default=0.3, ge=0, le=1)
     """The chance that a child has two parents."""
-    exploration: float = Field(default=0.03, ge=0)
+    exploration: float = Field(default=0.03, ge=0, le=1e6)
     """How strongly selection avoids episodes that end where many have ended before."""
-    parsimony: float = Field(default=5e-5, ge=0)
+    parsimony: float = Field(default=5e-5, ge=0, le=1e6)
     """What selection charges for each link, as a share of the population's range of fitness."""
     mending: float = Field(default=0.6, ge=0, le=1)
     """The share of children that change their mother's play only just before she failed."""
@@ -58,11 +58,11 @@ class NeatSettings(Settings):
     """The rate at which links are switched off."""
     delete_link: float = Field(default=1.0, ge=0, le=20)
     """The rate at which links are removed."""
-    rate_drift: float = Field(default=0.95, gt=0, le=1)
+    rate_drift: float = Field(default=0.95, ge=0.001, le=1)
     """Each genome carries its own rates. A child's are multiplied or divided by this."""
     max_links: int = Field(default=1000, ge=1, le=100_000)
     """The most links that a genome can grow to."""
     nearness: float = Field(default=0.7, gt=0, le=1)
     """How likely a cell is to feed a new link, compared with one a step nearer the player."""
-    steepness: float = Field(default=2.5, gt=0, le=1000)
+    steepness: float = Field(default=2.5, ge=0.001, le=1000)
     """A neuron's value is tanh(steepness × sum)."""

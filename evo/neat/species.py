@@ -83,7 +83,12 @@ class SpeciesSet:
 
     def restore(self, saved: Mapping[str, Array], population: dict[int, Any]) -> None:
         self.ids = saved["species"].astype(np.int64).reshape(self.settings.population)
-        self.threshold, self.next_id = float(saved["steering"][0]), int(saved["steering"][1])
+        threshold, next_id = saved["steering"].tolist()
+        if not (threshold > 0 and 0 < self.ids.min() <= self.ids.max() < next_id < 2**62):
+            raise ValueError("the species are impossible")
+        if not np.isfinite(saved["histories"][:, :2]).all():
+            raise ValueError("the species' ages are impossible")
+        self.threshold, self.next_id = float(threshold), int(next_id)
         self.gather(population, generation=0)
         histories = saved["histories"].tolist()
         for each, (created, improved, best) in zip(self.species.values(), histories, strict=True):

@@ -54,7 +54,7 @@ class StockBrood:
             (link.source, link.target, number, link.weight, True)
             for number, link in enumerate(network.links, 1)
         ]
-        config = _genome_config(settings, network)
+        config = genome_config(settings, network)
         return cls(config, [_genome([*nodes.values()], links)], max(nodes) + 1, len(links))
 
     def genomes(self, first_key: int) -> list[Any]:
@@ -133,7 +133,7 @@ def _genome(nodes: list[Any], links: list[Any]) -> Any:
     return genome
 
 
-def _genome_config(settings: NeatSettings, network: Network) -> Any:
+def genome_config(settings: NeatSettings, network: Network) -> Any:
     """The `[DefaultGenome]` section that comes nearest to `settings`."""
     values: dict[str, Any] = {
         "num_inputs": network.inputs,

@@ -144,9 +144,11 @@ def body(rules: Rules, world: World, index: int) -> Body:
 def create(rules: Rules, world: World, kind: int, x: float, y: float, facing: int) -> Body:
     """Add a sprite, which joins the roster at the end of the frame."""
     end = rules.roster_offset + world.bodies * BODY_SIZE
-    # One place always stays free. It absorbs the sprites of a frame that must be played again.
-    if end + 2 * BODY_SIZE > world.head.capacity:
+    if end + 2 * BODY_SIZE > world.head.capacity:  # Reordering the roster needs a free place.
+        # The frame will be played again, so the last sprite can make way. There may be no room
+        # after it at all, in a copy of a state from a larger buffer.
         world.head.fault = FULL
+        end -= BODY_SIZE
     else:
         world.bodies += 1
     clear_bytes(address(world) + end, BODY_SIZE)
