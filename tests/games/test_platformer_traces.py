@@ -3,11 +3,11 @@
 from reference import FOLDER, episodes, needs_reference
 
 from evoplay import games
-from evoplay.games.platformer.layout import MODES
+from evoplay.games.platformer.layout import MODES, World
 
 
 def snapshot(game, state, tiles_before):
-    world = game.scene(state).world
+    world = World.view(state.buffer)
     tiles = game.changed_tiles(state)
     return tiles, {
         "x": float(world.player.x),
