@@ -4,18 +4,16 @@ Run it on an idle machine. It needs GVGAI's games and baselines.json, in the fol
 EVOPLAY_REFERENCE names.
 """
 
-import json
-import os
 import statistics
 import time
 from pathlib import Path
 
 import numpy as np
+from reference import BASELINES, FOLDER
 
 from evoplay import games
 from evoplay.games.vgdl import GridGame
 
-FOLDER = Path(os.environ.get("EVOPLAY_REFERENCE", Path(__file__).parents[2] / "shared"))
 GAMES = FOLDER / "vgdl/games"
 
 
@@ -55,7 +53,7 @@ def load_milliseconds(file: Path) -> float:
 
 
 def main() -> None:
-    baselines = json.loads((FOLDER / "baselines.json").read_text())["vgdl_rollouts"]["gvgai"]
+    baselines = BASELINES["vgdl_rollouts"]["gvgai"]
     print(f"{'game':16}{'ticks/s':>12}{'× GVGAI':>10}{'cost of 10× the level':>24}")
     ratios, growths = [], []
     for name, baseline in baselines.items():
