@@ -176,9 +176,12 @@ class Game(ABC):
         if fault == contract.NOT_A_NUMBER:
             raise InputError(f"{self.spec.name}: the score must always be a finite number.")
         if self.capacity >= MAX_STATE_BYTES:
-            limit = f"{MAX_STATE_BYTES >> 20} MB"
-            raise InputError(f"{self.spec.name}: a state has outgrown the limit of {limit}.")
+            raise self.outgrown()
         self.capacity *= 2
+
+    def outgrown(self) -> InputError:
+        limit = f"{MAX_STATE_BYTES >> 20} MB"
+        return InputError(f"{self.spec.name}: a state has outgrown the limit of {limit}.")
 
     def failure(self) -> BaseException:
         """The error to raise after one of the game's kernels has set the fault `FAILED`."""

@@ -89,7 +89,7 @@ class Pinned:
             else:
                 field[0] = value
         self.address: Address = self._record.ctypes.data
-        self.fields: Any = self._record[0]  # Read and write them by name, as `fields["size"]`.
+        self.fields: Any = self._record[0]  # Read and write them by name, as `fields["name"]`.
 
 
 def _array(context: Any, builder: Any, array_type: Any, address: Any, length: Any) -> Any:

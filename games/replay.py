@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from .game import Game
 from .memory import Array
@@ -42,3 +43,26 @@ def replay(game: Game, actions: Iterable[int], seed: int = 0) -> Iterator[Moment
     for action in actions:
         state.step(action)
         yield Moment(state, action)
+
+
+class Recording:
+    """An episode that is played once, as far as anyone has looked, and can then be seen again.
+
+    A planner on a time budget would never play the same way twice.
+    """
+
+    def __init__(self, game: Game, seed: int, live: Iterator[Moment]) -> None:
+        self._game, self._seed, self._live = game, seed, live
+        self._kept: list[tuple[int | None, Sequence[Trail]]] = []
+
+    def moments(self) -> Iterator[Moment]:
+        state = self._game.start(self._seed)
+        for number in count():
+            if number == len(self._kept):
+                if (moment := next(self._live, None)) is None:
+                    return
+                self._kept.append((moment.action, moment.trails))
+            action, trails = self._kept[number]
+            if action is not None:
+                state.step(action)
+            yield Moment(state, action, trails=trails)

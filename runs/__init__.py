@@ -1,21 +1,40 @@
 """Experiments, run folders and the command line.
 
-`run` evolves a champion, `resume` goes on with a run, and `evaluate` measures a champion.
+`run` evolves a champion, and `resume` goes on with a run. `evaluate` measures one agent, and
+`tournament` compares several. `planner` makes one to step through a game yourself.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .agents import planner
     from .evaluation import Evaluation, evaluate
     from .running import Result, resume, run
+    from .tournaments import Tournament, tournament
 
-__all__ = ["Evaluation", "Result", "evaluate", "resume", "run"]
+__all__ = [
+    "Evaluation",
+    "Result",
+    "Tournament",
+    "evaluate",
+    "planner",
+    "resume",
+    "run",
+    "tournament",
+]
+
+_HOMES = {
+    "agents": ("planner",),
+    "evaluation": ("Evaluation", "evaluate"),
+    "running": ("Result", "resume", "run"),
+    "tournaments": ("Tournament", "tournament"),
+}
 
 
 def __getattr__(name: str) -> Any:
     # The command line lives in this package too, and its help must not wait for Numba.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = ".evaluation" if name in ("Evaluation", "evaluate") else ".running"
-    return getattr(import_module(module, __name__), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f".{module}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

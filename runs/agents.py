@@ -1,4 +1,4 @@
-"""Finding the champion that a user names, and the task that it is to play."""
+"""Finding the agent that a user names, and the task that it is to play."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import games
+from ..evo.matches import Agent
+from ..evo.planners import PLANNERS, Budget, Planner, planner_class
 from ..evo.task import Task
-from ..games import GameSpec, InputError
+from ..games import Game, GameSpec, InputError
 from ..games.catalogue import Name
 from ..games.errors import suggest
 from ..genomes import Champion, EpisodeSettings, shipped_champions
@@ -27,8 +29,95 @@ def find_champion(agent: Name) -> Champion:
     if path.is_dir():
         raise InputError(f"{name}: this folder holds no {CHAMPION_FILE}. Name one run's folder.")
     neighbours = [str(file.parent) for file in path.parent.glob(f"*/{CHAMPION_FILE}")]
-    hint = suggest(name, [*shipped, *neighbours])
-    raise InputError(f"{name}: no such run folder, champion file or shipped champion. {hint}")
+    if is_planner(name):
+        raise InputError(f"{name} is a planner, and this needs a champion: a run's folder or file.")
+    hint = suggest(name.partition(":")[0], [*PLANNERS, *shipped, *neighbours])
+    raise InputError(f"{name}: no such planner, run folder or champion. {hint}")
+
+
+def is_planner(agent: Name) -> bool:
+    """Whether `agent` is a planner's name, with or without settings, or a class in a file."""
+    name = str(agent).partition(":")[0]
+    if not isinstance(agent, str) or (Path(agent) / CHAMPION_FILE).is_file():
+        return False
+    return name in PLANNERS or name.endswith(".py")
+
+
+def find_planner(
+    label: str, calls: int | None, ms: float | None, episode: EpisodeSettings
+) -> Agent:
+    """Read `name:key=value,key=value`. The keys `calls` and `ms` replace the shared budget."""
+    name, _, rest = label.partition(":")
+    if name.endswith(".py") and rest:
+        attribute, _, rest = rest.partition(":")
+        name += f":{attribute}"
+    kind = planner_class(name)
+    try:
+        written = dict(_setting(part) for part in rest.split(",") if part.strip())
+        own = {key: written.pop(key) for key in Budget.model_fields if key in written}
+        budget = Budget.parse(own or {"calls": calls, "ms": ms})
+        options = kind.Options.parse(written, siblings=Budget.model_fields)
+    except InputError as error:
+        raise InputError(f"{label}: {error}") from None
+    guide = getattr(options, "rollout", "")
+    return Agent(
+        label=label,
+        planner=name,
+        options=options.model_dump(mode="json"),
+        budget=budget,
+        network=find_champion(guide).network if guide else None,
+        episode=EpisodeSettings(max_ticks=episode.max_ticks),
+    )
+
+
+def planner(
+    name: str, game: Game, *, calls: int | None = None, ms: float | None = None, seed: int = 0
+) -> Planner:
+    """A planner for one episode of `game`, by a name such as `rhea:length=20`."""
+    agent = find_planner(name, calls, ms, EpisodeSettings())
+    agent.require_fit(game)
+    return agent.new_planner(game, seed)
+
+
+def _setting(part: str) -> tuple[str, str]:
+    key, equals, value = part.partition("=")
+    if not equals:
+        raise InputError("write its settings as KEY=VALUE, with commas between them.")
+    return key.strip(), value.strip()
+
+
+def find_agent(label: str, calls: int | None, ms: float | None, episode: EpisodeSettings) -> Agent:
+    """A planner, or a champion, which plays on its own terms."""
+    if is_planner(label):
+        return find_planner(label, calls, ms, episode)
+    champion = find_champion(label)
+    return Agent(label=label, network=champion.network, episode=champion.episode)
+
+
+def new_task(game: Name | None, levels: Sequence[Name], settings: Mapping[str, Any] | None) -> Task:
+    """What a planner is to play. `settings` has dotted keys of the `[game]` section."""
+    sections = _sections({}, {}, settings)
+    for key in sections["episode"].keys() - {"max_ticks"}:
+        raise InputError(f"'episode.{key}' cannot be set here. Only episode.max_ticks can.")
+    spec = games.find_game(game or "platformer", sections["game"])
+    episode = EpisodeSettings.parse(sections["episode"], "episode.")
+    return Task(spec, tuple(games.find_levels(spec, levels)), episode)
+
+
+def _sections(
+    game: Mapping[str, Any], episode: Mapping[str, Any], settings: Mapping[str, Any] | None
+) -> dict[str, dict[str, Any]]:
+    """Copies of the two sections, with the dotted `settings` applied."""
+    sections = {"game": dict(game), "episode": dict(episode)}
+    for key, value in (settings or {}).items():
+        section, _, rest = key.partition(".")
+        if section not in sections:
+            raise InputError(
+                f"'{key}' cannot be set here. Use the keys of game or episode. "
+                "A planner's own settings follow its name, as in rhea:length=20."
+            )
+        sections[section][rest] = value
+    return sections
 
 
 def stored_game(owner: Name, stored: GameSpec, game: Name | None) -> GameSpec:
@@ -56,12 +145,7 @@ def champion_task(
     `settings` has dotted keys of the `[game]` and `[episode]` sections.
     """
     spec = stored_game(agent, champion.game, game)
-    sections = {"game": dict(spec.settings), "episode": dict(champion.episode)}
-    for key, value in (settings or {}).items():
-        section, _, rest = key.partition(".")
-        if section not in sections:
-            raise InputError(f"'{key}' cannot be set here. Use the keys of game or episode.")
-        sections[section][rest] = value
+    sections = _sections(spec.settings, dict(champion.episode), settings)
     spec = games.configure(spec, sections["game"])
     same_game = (spec.kind, spec.source) == (champion.game.kind, champion.game.source)
     chosen = champion.levels if same_game and not levels else games.find_levels(spec, levels)

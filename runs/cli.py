@@ -16,7 +16,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Agent = Annotated[str, Argument(help="A run folder, a champion file or a shipped champion's name.")]
+_CHAMPION = "A run folder, a champion file or a shipped champion's name."
+_AGENT = f"{_CHAMPION} Or a planner, such as general, rhea:length=20 or file.py:name."
+
+Agent = Annotated[str, Argument(help=_AGENT)]
 Game = Annotated[
     str | None, Option(help="A bundled game, a VGDL file, gym:ID or file.py:name.", metavar="GAME")
 ]
@@ -32,6 +35,10 @@ Sets = Annotated[
     list[str] | None,
     Option("--set", help="Any key of an experiment file. May repeat.", metavar="KEY=VALUE"),
 ]
+Calls = Annotated[
+    int | None, Option(help="A planner's forward-model steps for each decision. Default: 10,000.")
+]
+Ms = Annotated[float | None, Option(help="A planner's CPU milliseconds for each decision.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Watch = Annotated[bool, Option("--watch", help="Show the best so far in a window.")]
 Folder = Annotated[Path | None, Option(help="The run's folder. Default: a new one in results/.")]
@@ -120,26 +127,72 @@ def evaluate(
     game: Game = None,
     level: Levels = None,
     episodes: Annotated[int | None, Option(help="Episodes a level, on fresh seeds.")] = None,
+    calls: Calls = None,
+    ms: Ms = None,
     seed: Seed = None,
     workers: Workers = None,
     sets: Sets = None,
     as_json: Json = False,
 ) -> None:
-    """Measure a champion, by default on the episodes that it was chosen on."""
+    """Measure a planner, or a champion: by default on the episodes that it was chosen on."""
     from . import evaluation, terminal
     from .experiment import parse_assignments
 
-    with terminal.working():
+    with terminal.working(), terminal.counting() as progress:
         result = evaluation.evaluate(
             agent,
             game=game,
             level=level or (),
             episodes=episodes,
             seed=seed,
+            calls=calls,
+            ms=ms,
             workers=workers or 0,
             settings=parse_assignments(sets or ()),
+            progress=progress,
         )
     (terminal.print_json if as_json else terminal.print_evaluation)(result)
+
+
+@app.command(epilog="Example: evoplay tournament random mcts rhea --game platformer --level all")
+def tournament(
+    agents: Annotated[list[str], Argument(help=_AGENT)],
+    game: Annotated[
+        list[str] | None, Option(help="A bundled game, a VGDL file or file.py:name. May repeat.")
+    ] = None,
+    level: Levels = None,
+    episodes: Annotated[int, Option(help="Episodes for each agent on each level.")] = 1,
+    calls: Calls = None,
+    ms: Ms = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    out: Annotated[Path | None, Option(help="Its folder. Default: one in results/.")] = None,
+    sets: Sets = None,
+    as_json: Json = False,
+) -> None:
+    """Compare agents on the same games and seeds. Run it again to go on after a stop."""
+    from . import terminal, tournaments
+    from .experiment import parse_assignments
+
+    try:
+        with terminal.working(), terminal.counting() as progress:
+            result = tournaments.tournament(
+                agents,
+                game=game or (),
+                level=level or (),
+                episodes=episodes,
+                seed=seed,
+                calls=calls,
+                ms=ms,
+                workers=workers or 0,
+                out=out,
+                settings=parse_assignments(sets or ()),
+                progress=progress,
+            )
+    except KeyboardInterrupt:
+        terminal.notes.print("Finished episodes are kept. Run the same command to go on.")
+        raise
+    (terminal.print_json if as_json else terminal.print_tournament)(result)
 
 
 @app.command(epilog="Example: evoplay watch results/my-run --out film.gif")
@@ -147,20 +200,22 @@ def watch(
     agent: Agent,
     game: Game = None,
     level: Levels = None,
+    calls: Calls = None,
+    ms: Ms = None,
     seed: Seed = None,
     sets: Sets = None,
     out: Annotated[Path | None, Option(help="Write a .gif, .mp4 or .png, with no window.")] = None,
 ) -> None:
-    """See a champion play, with its network lighting up."""
+    """See an agent play: a champion with its network, or a planner with its plans."""
     from . import showing
     from .experiment import parse_assignments
 
-    showing.watch(agent, game, level or (), seed, parse_assignments(sets or ()), out)
+    showing.watch(agent, game, level or (), seed, parse_assignments(sets or ()), out, calls, ms)
 
 
 @app.command(epilog="Example: evoplay inspect results/my-run --out network.html")
 def inspect(
-    champion: Agent,
+    champion: Annotated[str, Argument(help=_CHAMPION)],
     out: Annotated[Path | None, Option(help="Write a .svg, .png, .html or .dot.")] = None,
 ) -> None:
     """Describe a champion's network, and draw it."""
@@ -199,10 +254,10 @@ def validate(
 
 @app.command("list", epilog="Example: evoplay list neat")
 def list_(
-    name: Annotated[str | None, Argument(help="A game or algorithm, to see its settings.")] = None,
+    name: Annotated[str | None, Argument(help="A game, algorithm or agent to explain.")] = None,
     as_json: Json = False,
 ) -> None:
-    """List the games, levels, algorithms, presets and shipped champions."""
+    """List the games, levels, algorithms, agents, presets and shipped champions."""
     from . import reference, terminal
 
     listing = reference.settings_of(name) if name else reference.catalogue()

@@ -10,6 +10,7 @@ import tomli_w
 
 from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
+from ..evo.planners import PLANNERS, planner_class
 from ..games import InputError
 from ..games.errors import suggest
 from ..games.settings import Settings
@@ -26,6 +27,7 @@ def catalogue() -> Listing:
     return {
         "games": {name: _describe_game(name) for name in games.bundled_games()},
         "algorithms": {name: _first_line(algorithm_class(name).__doc__) for name in ALGORITHMS},
+        "agents": {name: _first_line(planner_class(name).__doc__) for name in PLANNERS},
         "presets": {
             name: _first_line(file.read_text(encoding="utf-8"))
             for name, file in experiment.presets().items()
@@ -50,12 +52,16 @@ def _first_line(text: str | None) -> str:
 
 
 def settings_of(name: str) -> Listing:
-    """The keys of an algorithm or a game, as 'key = default', each with its meaning."""
+    """The keys of an algorithm, an agent or a game, as 'key = default', each with its meaning."""
     if name in ALGORITHMS:
         return {name: _entries("algorithm.", algorithm_class(name).Options, {})}
+    if name in PLANNERS:
+        entries = _entries("", planner_class(name).Options, {}).items()
+        settings = {line.replace(" = ", "=").replace('"', ""): why for line, why in entries}
+        return {name: settings or {"(none)": "It has no settings."}}
     if name not in games.bundled_games() and not set(name) & set("/.:"):
-        hint = suggest(name, [*ALGORITHMS, *games.bundled_games()])
-        raise InputError(f"'{name}' is no algorithm or game. {hint}")
+        hint = suggest(name, [*ALGORITHMS, *PLANNERS, *games.bundled_games()])
+        raise InputError(f"'{name}' is no algorithm, agent or game. {hint}")
     kind = games.game_class(games.identify_game(name))
     episode = _entries("episode.", EpisodeSettings, kind.episode_defaults)
     return {name: _entries("game.", kind.Options, {}) | episode}

@@ -1,18 +1,23 @@
 """The commands that make pictures: they find what to show, and `viz` draws it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 from .. import games, viz
-from ..games import InputError
+from ..evo import matches
+from ..evo.matches import Agent
+from ..evo.task import Task
+from ..games import GameSpec, InputError
+from ..games.replay import Recording
 from ..genomes import Champion
 from ..genomes.episodes import perform
 from ..genomes.wiring import pack
 from . import progress, running, terminal
-from .agents import champion_task, find_champion
-from .evaluation import episode_seeds
+from .agents import champion_task, find_champion, find_planner, is_planner, new_task
+from .evaluation import episode_seeds, fresh_seeds
 
 
 def demo(out: Path | None, seed: int | None, workers: int | None) -> None:
@@ -39,30 +44,53 @@ def watch(
     seed: int | None,
     settings: Mapping[str, Any],
     out: Path | None,
+    calls: int | None = None,
+    ms: float | None = None,
 ) -> None:
-    def shows() -> Iterator[viz.Show]:
-        """Each level in turn, and then each further seed."""
-        for turn in count():
-            champion = find_champion(agent)  # A run that is still going may have a better one.
-            task = champion_task(agent, champion, game, levels, settings)
-            seeds = episode_seeds(champion, task, None, seed)
-            episode, level = divmod(turn % seeds.size, len(seeds))
-            terms = task.games[level], pack([champion.network]), int(seeds[level, episode])
-            yield viz.Show(
-                task.games[level],
-                lambda terms=terms, task=task: perform(*terms, task.episode),
-                _title(champion, task.levels[level].name),
-                champion.network,
-            )
-
     with terminal.working():
-        endless = shows()
+        if is_planner(agent):
+            task = new_task(game, levels, settings)
+            endless = _planner_shows(find_planner(agent, calls, ms, task.episode), task, seed)
+        else:
+            endless = _champion_shows(agent, game, levels, seed, settings)
         first = next(endless)  # Mistakes in the input come to light before a window opens.
         if out is None:
             viz.watch(chain([first], endless).__next__)
             return
         viz.save_film(first, out)
     print(f"Wrote {out}")
+
+
+def _champion_shows(
+    agent: str,
+    game: str | None,
+    levels: Sequence[str],
+    seed: int | None,
+    settings: Mapping[str, Any],
+) -> Iterator[viz.Show]:
+    """Each level in turn, and then each further seed."""
+    for turn in count():
+        champion = find_champion(agent)  # A run that is still going may have a better one.
+        task = champion_task(agent, champion, game, levels, settings)
+        seeds = episode_seeds(champion, task, None, seed)
+        episode, level = divmod(turn % seeds.size, len(seeds))
+        terms = task.games[level], pack([champion.network]), int(seeds[level, episode])
+        moments = partial(perform, *terms, task.episode)
+        title = _title(champion, task.levels[level].name)
+        yield viz.Show(task.games[level], moments, title, champion.network)
+
+
+def _planner_shows(agent: Agent, task: Task, seed: int | None) -> Iterator[viz.Show]:
+    """The episodes that `eval` plays, each level in turn."""
+    for turn in count():
+        episode, level = divmod(turn, len(task.levels))
+        game = games.build(task.spec, task.levels[level])
+        agent.require_fit(game)
+        chosen = int(fresh_seeds(task, episode + 1, seed)[level, episode])
+        recording = Recording(game, chosen, matches.perform(agent, game, chosen, trails=True))
+        yield viz.Show(
+            game, recording.moments, f"{agent.label}: {_place(game.spec, game.level.name)}"
+        )
 
 
 def inspect(agent: str, out: Path | None) -> None:
@@ -87,8 +115,11 @@ def _draw(champion: Champion, out: Path) -> None:
 
 
 def _title(champion: Champion, place: str) -> str:
-    name = champion.game.name if place == "default" else place
-    return f"{Path(name).name.removesuffix('.txt')}, generation {champion.generation:,}"
+    return f"{_place(champion.game, place)}, generation {champion.generation:,}"
+
+
+def _place(game: GameSpec, level: str) -> str:
+    return Path(game.name if level == "default" else level).name.removesuffix(".txt")
 
 
 def play(game: str, level: str | None, seed: int | None, settings: Mapping[str, Any]) -> None:

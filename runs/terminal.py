@@ -5,17 +5,21 @@ import json
 import os
 import shlex
 import sys
+import time
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
+from rich.progress import Progress as Bar
 from rich.table import Table
 
 from ..games.compiling import on_compile
 
 if TYPE_CHECKING:
-    from .evaluation import Evaluation
+    from .evaluation import Evaluation, Progress, Tally
+    from .tournaments import Tournament
 
 # Names that users chose are never read as markup.
 out = Console(markup=False, highlight=False, emoji=False)
@@ -40,6 +44,31 @@ def working() -> Generator[None]:
         os.close(kept)
 
 
+@contextmanager
+def counting() -> Generator[Progress]:
+    """Show how many episodes are done: as a bar on a terminal, or else a line now and then."""
+    columns = "Episodes", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    bar = Bar(*columns, console=notes, transient=True, auto_refresh=False)
+    task, due = bar.add_task(""), time.monotonic() + 1
+
+    def show(done: int, total: int) -> None:
+        nonlocal due
+        bar.update(task, completed=done, total=total)
+        if time.monotonic() > due and notes.is_interactive:
+            bar.start()
+            bar.refresh()
+            due = time.monotonic() + 0.2
+        elif time.monotonic() > due:
+            notes.print(f"{done:,} of {total:,} episodes")
+            due = time.monotonic() + 10
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
 def print_json(value: Any) -> None:
     plain = value if isinstance(value, Mapping) else dataclasses.asdict(value)
     print(json.dumps(plain, default=os.fspath))
@@ -53,22 +82,48 @@ def print_next(suggestions: Mapping[str, list[Any]]) -> None:
         print(f"  {line:<{max(map(len, lines.values()))}}  # {why}")
 
 
-def print_evaluation(evaluation: Evaluation) -> None:
+def _table(first: str, *others: str) -> Table:
     table = Table(box=None, pad_edge=False)
-    table.add_column("Level", overflow="fold")
-    for heading in ("Episodes", "Wins", "Mean score", "Mean steps", "Fitness"):
-        table.add_column(heading, justify="right")
+    table.add_column(first, overflow="fold")
+    for heading in others:
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
+
+
+_TALLY_HEADINGS = "Episodes", "Wins", "95% interval", "Mean score", "Mean steps"
+
+
+def _tally_cells(tally: Tally) -> list[str]:
+    return [
+        f"{tally.episodes:,}",
+        f"{tally.wins:,} ({tally.win_rate:.0%})",
+        "{:.0%} to {:.0%}".format(*tally.interval),
+        f"{tally.mean_score:,.3f}",
+        f"{tally.mean_steps:,.0f}",
+    ]
+
+
+def print_tournament(tournament: Tournament) -> None:
+    tables = tournament.games | (
+        {"All games": tournament.overall} if len(tournament.games) > 1 else {}
+    )
+    for name, rows in tables.items():
+        table = _table("Agent", *_TALLY_HEADINGS, "Points")
+        for row in rows:
+            table.add_row(f"{row.place}. {row.agent}", *_tally_cells(row), str(row.points))
+        out.print(name, style="bold")
+        out.print(table, "")
+    print(f"Wrote {tournament.table} and {tournament.heat_map}")
+
+
+def print_evaluation(evaluation: Evaluation) -> None:
+    has_fitness = evaluation.fitness is not None
+    table = _table("Level", *_TALLY_HEADINGS, *["Fitness"] * has_fitness)
     rows = [*evaluation.levels.items()] + [("all", evaluation)] * (len(evaluation.levels) > 1)
     for name, tally in rows:
-        table.add_row(
-            name,
-            f"{tally.episodes:,}",
-            f"{tally.wins:,} ({tally.win_rate:.0%})",
-            f"{tally.mean_score:,.3f}",
-            f"{tally.mean_steps:,.0f}",
-            f"{tally.fitness:,.1f}",
-            style="bold" if tally is evaluation else None,
-        )
+        fitness = [f"{tally.fitness:,.1f}"] if has_fitness else []
+        style = "bold" if tally is evaluation else None
+        table.add_row(name, *_tally_cells(tally), *fitness, style=style)
     out.print(table)
     if evaluation.chosen_on_these:
         print("These are the episodes that it was chosen on. For fresh ones, add --episodes 100.")

@@ -1,0 +1,144 @@
+"""The forward model, as a planner's Python code sees it."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...games import Game, InputError, Outcome, State
+from ...games.chance import bits
+from ...games.compiling import entry
+from ...games.contract import FULL, Header
+from ...games.game import MAX_STATE_BYTES
+from ...games.memory import Address, Array, Pinned, at
+from . import plans
+from .budget import Budget, allow, has_budget, look_at_clock
+from .plans import FITNESSES, Fitness
+from .simulation import FOOTPRINTS, Footprint, Simulation, footprint, list_moves
+
+BUFFERS = 16
+_CLOSING_SECONDS = 5e-5  # Kept back from a time budget, for the Python that ends a decision.
+
+
+class Model:
+    """Plays ahead from the state of the current decision, and counts what that costs."""
+
+    state: State
+    """A copy of the state to plan from, with a random state of its own."""
+    moves: list[int]
+    """The actions worth trying there."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game = game
+        self._moves = np.zeros(len(game.actions), np.int32)
+        self._pinned = Pinned(
+            Simulation,
+            random=seed,
+            engine=game.engine,
+            moves=self._moves,
+            footprints=np.zeros(FOOTPRINTS, Footprint.dtype),
+            repeat=1,
+        )
+        self.address: Address = self._pinned.address
+        self.fields = self._pinned.fields
+        self._share = 1.0
+        # Not the game's current capacity, or play would depend on what was played before.
+        self._allocate(2 * game.first_capacity)
+
+    def _allocate(self, capacity: int) -> None:
+        self._buffers = buffers = self.game.allocate(BUFFERS, capacity)
+        self.fields["states"], self.fields["stride"] = buffers.ctypes.data, buffers.shape[1]
+
+    def begin(self, state: State, budget: Budget, ahead: int = 0, action: int = 0) -> None:
+        """Start a decision from `state`, or from where `ahead` more ticks of `action` lead."""
+        began, self._share = time.thread_time_ns(), 1.0
+        nanoseconds = int(1e6 * budget.ms - 1e9 * _CLOSING_SECONDS) if budget.ms else 0
+        self.state = state.copy() if self.game.copyable else state
+        paid = min(ahead, budget.most_calls)
+        _begin(self.address, self.state.address, began, budget.most_calls, nanoseconds, paid)
+        for _ in range(paid):
+            if self.state.outcome == Outcome.NONE and action in self.state.legal_actions():
+                self.state.step(action)
+        self.moves = self._moves[: self.run(_list_moves, self.state.address)].tolist()
+
+    @property
+    def spent(self) -> bool:
+        """Whether the budget has run out."""
+        return _is_spent(self.address)
+
+    @property
+    def calls(self) -> int:
+        """The steps that this decision has played so far."""
+        return int(self.fields["meter"]["calls"])
+
+    def allow(self, share: float) -> None:
+        """Let the decision use only this share of its budget, until it is allowed more."""
+        self._share = share
+        _allow(self.address, share)
+
+    def use_policy(self, function: Address, data: Address) -> None:
+        """Have rollouts call the C function `function(simulation, state, data)` for each action."""
+        self.fields["policy"], self.fields["policy_data"] = function, data
+
+    def evaluate(self, batch: ArrayLike, fitness: Fitness = "last", rollouts: int = 0) -> Array:
+        """The value of each row of actions [n, length], each played on a fresh copy.
+
+        The result is shorter than n if the budget runs out. An action that is not among the moves
+        when its turn comes is replaced. `fitness` says which of the states on the way count, and
+        `rollouts` adds the mean of that many random continuations, each half a plan long.
+        """
+        rows = np.ascontiguousarray(batch, np.int32)
+        if rows.ndim != 2 or rows.shape[1] == 0:
+            raise InputError(f"plans must have the shape [n, length], not {rows.shape}.")
+        values = np.empty(len(rows))
+        return values[: self.run(plans.evaluate, rows, FITNESSES.index(fitness), rollouts, values)]
+
+    def run[T](self, kernel: Callable[..., tuple[T, int]], *arguments: Any) -> T:
+        """Call `kernel(simulation, *arguments)`, which returns a result and `Simulation.fault`.
+
+        If a state outgrows its buffer, the kernel is called again with larger ones.
+        """
+        while True:
+            result, fault = kernel(self.address, *arguments)
+            if not fault:
+                return result
+            self.fields["fault"], capacity = 0, self._buffers.shape[1]
+            if fault != FULL:
+                self.game.recover(fault)
+            if capacity >= MAX_STATE_BYTES:
+                raise self.game.outgrown()
+            self._allocate(2 * capacity)
+            self.allow(self._share)
+
+
+@entry
+def _begin(
+    simulation: Address, state: Address, began: int, calls: int, nanoseconds: int, paid: int
+) -> None:
+    sim, head = at(Simulation, simulation), at(Header, state)
+    head.random = bits(sim)
+    here, meter = footprint(sim, state), sim.meter
+    here.visits, here.last_tick = here.visits + 1, head.tick
+    meter.calls, meter.began, meter.most_calls, meter.most_time = paid, began, calls, nanoseconds
+    allow(meter, 1.0)
+
+
+@entry
+def _list_moves(simulation: Address, root: Address) -> tuple[int, int]:
+    sim = at(Simulation, simulation)
+    sim.root = root
+    return list_moves(sim, root), sim.fault
+
+
+@entry
+def _allow(simulation: Address, share: float) -> None:
+    allow(at(Simulation, simulation).meter, share)
+
+
+@entry
+def _is_spent(simulation: Address) -> bool:
+    meter = at(Simulation, simulation).meter
+    look_at_clock(meter)  # Python code takes time without taking steps.
+    return not has_budget(meter)

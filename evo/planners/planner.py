@@ -1,0 +1,152 @@
+"""The base of every planner."""
+
+import gc
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from ...games import Game, InputError, Outcome, State, Trail
+from ...games.settings import Settings
+from ...genomes.network import Network
+from .budget import Budget
+from .model import Model
+
+_rehearsed: set[object] = set()
+
+
+class Thought(NamedTuple):
+    """A plan under consideration: its moves from the model's state, and its favour from 0 to 1."""
+
+    moves: Sequence[int]
+    weight: float
+
+
+class Planner(ABC):
+    """Plays one episode. A subclass writes `choose`, and whichever of the other hooks it needs.
+
+    All its randomness comes from `seed`. `guide` is a network for rollouts to follow.
+    """
+
+    class Options(Settings):
+        """What may follow the planner's name, as in `rhea:length=20`."""
+
+    looks_ahead: ClassVar[bool] = True
+    """Whether it needs a game that can be copied."""
+    bears_chance: ClassVar[bool] = True
+    repeat: int = 1
+    """For how many ticks a choice is held. They all go to thinking about the next one."""
+
+    def __init__(
+        self,
+        game: Game,
+        options: Settings | None = None,
+        budget: Budget | None = None,
+        seed: int = 0,
+        guide: Network | None = None,
+    ) -> None:
+        self.require_fit(game)
+        self.game, self.budget, self.guide = game, budget or Budget(), guide
+        self.options: Any = options or self.Options()
+        self.random = np.random.default_rng(seed)
+        self.model = Model(game, int(self.random.integers(2**63)))
+        self._action = self._held_for = 0
+        self._ready = False
+
+    @classmethod
+    def require_fit(cls, game: Game) -> None:
+        """Raise `InputError` unless this kind of planner can play `game`."""
+        if cls.looks_ahead and not game.copyable:
+            raise InputError(
+                f"{game.spec.name}: a planner plays ahead on copies of the game, and the states "
+                "of this game cannot be copied. Evolve a controller for it with `evoplay run neat`."
+            )
+        if game.stochastic and not cls.bears_chance:
+            raise InputError(
+                f"{game.spec.name}: this agent needs a game without chance, and this one has it on "
+                f"{game.level.name}. Try `general`."
+            )
+
+    def prepare(self) -> None:  # noqa: B027
+        """Hook: set up before the first tick. The model has the budget of several decisions."""
+
+    def think(self) -> None:  # noqa: B027
+        """Hook: search until the budget is spent. It is called in every tick."""
+
+    @abstractmethod
+    def choose(self) -> int:
+        """The action to play from `model.state`. It may use what is left of the budget."""
+
+    def thoughts(self) -> list[Thought]:
+        """Hook: the plans behind the last choice, the favourite first, for `watch` to draw."""
+        return []
+
+    def rehearse(self, state: State) -> None:
+        """Compile or load the kernels, with a stand-in, so that no real decision waits for them."""
+        if (role := (type(self), repr(self.options), self.guide is None)) not in _rehearsed:
+            stand_in = type(self)(self.game, self.options, Budget(calls=100), 0, self.guide)
+            for _ in range(2 * (state.outcome == Outcome.NONE)):
+                stand_in.act(state)
+            _rehearsed.add(role)
+
+    def set_up(self, state: State) -> None:
+        """Get ready to play from `state`. The first `act` does this if nobody has."""
+        if self.budget.ms:
+            self.rehearse(state)
+        self._ready = True
+        self.model.begin(state, self.budget.for_set_up())
+        self.prepare()
+        self.model.fields["repeat"] = self.repeat
+
+    def act(self, state: State) -> int:
+        """Spend one decision's budget, and return the action to play. Call it once a tick."""
+        if state.outcome != Outcome.NONE:
+            raise InputError(f"{self.game.spec.name}: the game is over, so there is no action.")
+        if not self._ready:
+            self.set_up(state)
+        collecting = gc.isenabled()
+        gc.disable()  # A full collection takes longer than most budgets.
+        try:
+            return self._decide(state)
+        finally:
+            if collecting:
+                gc.enable()
+
+    def _decide(self, state: State) -> int:
+        if self._held_for and self._action not in state.legal_actions():
+            self._held_for = 0
+        self.model.begin(state, self.budget, self._held_for, self._action)
+        if self.model.state.outcome == Outcome.NONE:
+            self.think()
+        if self._held_for == 0:
+            self._action, self._held_for = self._checked(self.choose(), state), self.repeat
+        self._held_for -= 1
+        return self._action
+
+    def _checked(self, action: int, state: State) -> int:
+        if action not in self.model.moves and action not in state.legal_actions():
+            raise InputError(
+                f"{type(self).__name__} chose {action!r} at tick {state.tick}, "
+                f"and the legal actions are {state.legal_actions()}."
+            )
+        return int(action)
+
+    def trails(self) -> list[Trail]:
+        """Where each of its `thoughts` leads, in one possible future."""
+        return [self._trail(thought) for thought in self.thoughts()]
+
+    def _trail(self, thought: Thought) -> Trail:
+        twin = self.model.state.copy()
+        points = [(twin.header.x, twin.header.y)]
+        for action in np.repeat(thought.moves, self.repeat).tolist():
+            if twin.outcome != Outcome.NONE or action not in twin.legal_actions():
+                break
+            twin.step(action)
+            points.append((twin.header.x, twin.header.y))
+        return Trail(np.array(points), thought.weight, twin.outcome)
+
+
+def ranked(plans: Sequence[Sequence[int]], most: int = 12) -> list[Thought]:
+    """Thoughts for plans that come best first."""
+    return [Thought(plan, 1 / (1 + place)) for place, plan in enumerate(plans[:most])]

@@ -1,0 +1,215 @@
+"""Playing agents over games, levels and shared seeds, with every episode kept as it ends."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from .. import games
+from ..evo.matches import Agent, Ending, Match, Programme
+from ..evo.scheduler import finished
+from ..evo.task import Task
+from ..games import InputError, Outcome
+from ..games.catalogue import Name, names
+from ..games.errors import suggest
+from ..games.files import read_text, replacing
+from ..games.settings import Settings
+from .agents import find_agent, new_task
+from .evaluation import MAX_EPISODES, Progress, fresh_seeds, require_workers
+from .folder import RESULTS, RunFolder
+from .standings import OVERALL, Standing, rank, write_csv
+
+_MAX_CHARACTERS = 1000 * MAX_EPISODES
+
+
+@dataclass(frozen=True)
+class Tournament:
+    overall: list[Standing]
+    """Each agent over all games, the best first."""
+    games: dict[str, list[Standing]]
+    folder: Path
+    table: Path
+    """The same as a CSV file."""
+    heat_map: Path
+
+
+class _Line(Settings):
+    """One episode in the folder's record."""
+
+    format: Literal[1] = 1
+    key: str
+    """A hash of all that the episode depends on."""
+    agent: str
+    game: str
+    level: str
+    seed: int
+    outcome: Outcome
+    score: float
+    ticks: int
+
+
+def tournament(
+    agents: Name | Sequence[Name],
+    *,
+    game: Name | Sequence[Name] = (),
+    level: Name | Sequence[Name] = (),
+    episodes: int = 1,
+    seed: int | None = None,
+    calls: int | None = None,
+    ms: float | None = None,
+    workers: int = 0,
+    out: Name | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> Tournament:
+    """Play every agent on the same `episodes` seeds of every level of every game.
+
+    The same call goes on where an earlier one stopped. With the same `out`, so does one that adds
+    agents, games or episodes.
+    """
+    require_workers(workers)
+    tasks = _tasks(list(dict.fromkeys(names(game))), names(level), settings or {})
+    labels = list(dict.fromkeys(names(agents)))
+    if not labels:
+        raise InputError("a tournament needs at least one agent.")
+    players = [find_agent(label, calls, ms, tasks[0].episode) for label in labels]
+    programme = Programme(players, [(task.spec, each) for task in tasks for each in task.levels])
+    if len(players) * len(programme.venues) * episodes > MAX_EPISODES:
+        raise InputError(f"a tournament can have at most {MAX_EPISODES:,} episodes.")
+    programme.check()
+    seeds = [row for task in tasks for row in fresh_seeds(task, episodes, seed).tolist()]
+    keys = dict(_keys(programme, seeds))
+    default = RESULTS / f"tournament-{_digest(*sorted(keys.values()))[:8]}"
+    folder = RunFolder.create(default if out is None else Path(out).expanduser(), "")
+    with folder.locked():
+        lines = _play(programme, keys, folder.path / "episodes.jsonl", workers, progress)
+        endings: dict[str, dict[str, list[Ending]]] = {task.spec.name: {} for task in tasks}
+        for match, key in keys.items():
+            line, played = lines[key], endings[programme.venues[match.venue][0].name]
+            ending = Ending(line.outcome, line.score, line.ticks)
+            played.setdefault(labels[match.agent], []).append(ending)
+        return _report(rank(endings), folder.path)
+
+
+def _tasks(wanted: list[str], levels: list[str], settings: Mapping[str, Any]) -> list[Task]:
+    """With several games, a setting goes to those that have it."""
+    if len(wanted) <= 1:
+        return [new_task(wanted[0] if wanted else None, levels, settings)]
+    if levels and levels != ["all"]:
+        raise InputError(
+            "--level names the levels of one game. With several games, use only 'all'."
+        )
+    options = [games.game_class(games.identify_game(name)).Options for name in wanted]
+    known = [{f"game.{key}" for key in each.model_fields} for each in options]
+    anywhere = set[str]().union(*known)
+    for key in settings:
+        if key.startswith("game.") and key not in anywhere:
+            raise InputError(f"none of these games has the key '{key}'. {suggest(key, anywhere)}")
+    return [
+        new_task(name, levels, {key: settings[key] for key in settings.keys() - (anywhere - own)})
+        for name, own in zip(wanted, known, strict=True)
+    ]
+
+
+def _keys(programme: Programme, seeds: list[list[int]]) -> Iterator[tuple[Match, str]]:
+    """Every match, level by level, with the hash that it is recorded under."""
+    agents = [_agent_digest(agent) for agent in programme.agents]
+    for venue, (spec, level) in enumerate(programme.venues):
+        place = _digest(spec.model_dump_json(), level.model_dump_json(), _code(spec.name))
+        for number, agent in enumerate(agents):
+            for seed in seeds[venue]:
+                yield Match(number, venue, seed), _digest(agent, place, str(seed))
+
+
+def _agent_digest(agent: Agent) -> str:
+    return _digest(version("evoplay"), agent.model_dump_json(), _code(agent.planner))
+
+
+def _code(name: str) -> str:
+    """A hash of the file in `file.py:name`, so that an edit plays its episodes again."""
+    file = Path(name.rpartition(":")[0]).expanduser()
+    return sha256(file.read_bytes()).hexdigest() if file.suffix == ".py" else ""
+
+
+def _digest(*parts: str) -> str:
+    return sha256(json.dumps(parts).encode()).hexdigest()[:24]
+
+
+def _play(
+    programme: Programme,
+    keys: dict[Match, str],
+    path: Path,
+    workers: int,
+    progress: Progress | None,
+) -> dict[str, _Line]:
+    """Play the matches that the record at `path` lacks, and add them to it."""
+    lines = _read(path)
+    if not lines.keys() <= set(keys.values()):
+        raise InputError(
+            f"{path.parent}: this folder holds a tournament of other agents, games or settings. "
+            "Repeat or extend its command, or choose another --out."
+        )
+    missing = [match for match, key in keys.items() if key not in lines]
+    with (
+        path.open("a", encoding="utf-8") as file,
+        closing(finished(programme, missing, workers)) as results,
+    ):
+        for match, ending in results if missing else ():
+            spec, level = programme.venues[match.venue]
+            agent, key = programme.agents[match.agent].label, keys[match]
+            where = {"game": spec.name, "level": level.name, "seed": match.seed}
+            lines[key] = _Line.parse({"key": key, "agent": agent, **where, **ending._asdict()})
+            print(lines[key].model_dump_json(), file=file, flush=True)
+            if progress:
+                progress(len(lines), len(keys))
+    return lines
+
+
+def _read(path: Path) -> dict[str, _Line]:
+    """The recorded episodes. A last line that a crash cut short is dropped from the file."""
+    if not path.exists():
+        return {}
+    text, lines = read_text(path, _MAX_CHARACTERS), dict[str, _Line]()
+    *whole, last = text.split("\n")
+    with suppress(ValueError):
+        json.loads(last)
+        whole.append(last)
+    for number, row in enumerate(whole, 1):
+        try:
+            if row.strip():
+                line = _Line.parse(json.loads(row))
+                lines[line.key] = line
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{path}, line {number}: this episode is damaged ({error}). Delete the line, and "
+                "it will be played again."
+            ) from None
+    if last:
+        with replacing(path) as temporary:
+            temporary.write_text("".join(f"{row}\n" for row in whole), encoding="utf-8")
+    return lines
+
+
+def _report(standings: dict[str, list[Standing]], folder: Path) -> Tournament:
+    from .. import viz  # Only now, so that workers never load a graphics library.
+
+    table, heat_map = folder / "standings.csv", folder / "win-rates.png"
+    write_csv(standings, table)
+    agents = [row.agent for row in standings[OVERALL]]
+    rates = [{row.agent: row.win_rate for row in rows} for rows in standings.values()]
+    shares = np.array([[each[agent] for agent in agents] for each in rates])
+    viz.save_heat_map(short_names(list(standings)), agents, shares, heat_map, "Win rates")
+    overall = standings.pop(OVERALL)
+    return Tournament(overall, standings, folder, table, heat_map)
+
+
+def short_names(paths: list[str]) -> list[str]:
+    """Games' names without their folders, unless that makes two alike."""
+    short = [Path(each).name.removesuffix(".txt") for each in paths]
+    return short if len(set(short)) == len(short) else paths
