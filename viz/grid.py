@@ -1,7 +1,7 @@
 """The painter for any VGDL game."""
 
 import math
-from collections.abc import Iterable, Set
+from collections.abc import Container, Iterable, Set
 from typing import override
 
 import numpy as np
@@ -11,6 +11,7 @@ from pygame import Color, Rect, Surface
 from ..games import Moment, Outcome, State
 from ..games.memory import Array
 from ..games.vgdl import GridGame
+from ..games.vgdl.layout import DOWN, LEFT, NIL, RIGHT, UP, USE
 from .grid_icons import icon
 from .grid_legend import HOLDINGS_HEIGHT, draw_holdings, key_sheet
 from .grid_looks import FILLS_CELL, Look, Shape, choose_looks
@@ -24,11 +25,11 @@ _STILL_CELL, _STILL_PIXELS, _STILL_SIDE = 32, 16_000_000, 8000
 _LONGEST_STEP = 2.5  # In cells.
 
 _KEYS = {
-    "up": {pygame.K_UP, pygame.K_w},
-    "left": {pygame.K_LEFT, pygame.K_a},
-    "down": {pygame.K_DOWN, pygame.K_s},
-    "right": {pygame.K_RIGHT, pygame.K_d},
-    "use": {pygame.K_SPACE},
+    UP: {pygame.K_UP, pygame.K_w},
+    LEFT: {pygame.K_LEFT, pygame.K_a},
+    DOWN: {pygame.K_DOWN, pygame.K_s},
+    RIGHT: {pygame.K_RIGHT, pygame.K_d},
+    USE: {pygame.K_SPACE},
 }
 
 
@@ -43,6 +44,8 @@ class GridPainter(Painter):
         order = sorted(looks, key=lambda name: _depth(looks[name]))
         ranks = {name: rank for rank, name in enumerate(order)}
         self._ranks = np.array([ranks.get(name, -1) for name in game.type_names])
+        avatars = {name for name, look in looks.items() if look.shape == Shape.AVATAR}
+        self._avatar_ranks = np.array([0 if name in avatars else -1 for name in game.type_names])
 
         self._key = key_sheet(game, looks, SCENE_SIZE[0])
         width, height = SCENE_SIZE
@@ -51,7 +54,7 @@ class GridPainter(Painter):
         self._cell = cell if cell >= _SMALLEST_CELL else _SCROLLING_CELL
         level = Rect(0, 0, self._cell * game.width, self._cell * game.height)
         self._board = level.move_to(center=room.center).clip(room)
-        self._held: dict[str, int] = {}  # For how many ticks, by action.
+        self._held: dict[int, int] = {}  # For how many ticks, by action.
 
     @override
     def paint(self, surface: Surface, moment: Moment) -> None:
@@ -60,7 +63,8 @@ class GridPainter(Painter):
         board = surface.subsurface(self._board)
         size, whole = np.array(board.size), cell * np.array([game.width, game.height])
         corner = (_pixels(_player(state), cell) - size / 2).clip(0, whole - size).astype(int)
-        self._paint_board(board, state, cell, corner)
+        board.fill(DARK["cell"])
+        self._draw_sprites(board, state, cell, corner, self._ranks)
         draw_trails(
             board,
             moment.trails,
@@ -68,14 +72,17 @@ class GridPainter(Painter):
             spread=0.3 * cell,
             longest_step=_LONGEST_STEP * cell,
         )
+        if moment.trails:  # They all start at the avatar, and would bury it.
+            self._draw_sprites(board, state, cell, corner, self._avatar_ranks)
         draw_holdings(surface, self.looks, *game.belongings(state))
         surface.blit(self._key, (0, surface.height - self._key.height))
 
-    def _paint_board(self, board: Surface, state: State, cell: int, corner: Array) -> None:
-        """Draw the part of the level that has its top left at the pixel `corner`."""
-        board.fill(DARK["cell"])
+    def _draw_sprites(
+        self, board: Surface, state: State, cell: int, corner: Array, ranks: Array
+    ) -> None:
+        """Draw from the level's pixel `corner`, by the types' `ranks`. A rank of -1 is left out."""
         places, facings = self._grid.live(state)
-        ranks = self._ranks[places[:, 0]]
+        ranks = ranks[places[:, 0]]
         pixels = places[:, 1:].astype(int) * cell // self._grid.block_size - corner
         shown = np.flatnonzero((ranks >= 0) & ((pixels > -cell) & (pixels < board.size)).all(1))
         shown = shown[np.argsort(ranks[shown], kind="stable")]
@@ -94,11 +101,11 @@ class GridPainter(Painter):
             math.isqrt(_STILL_PIXELS // (game.width * game.height)),
             _STILL_SIDE // max(game.width, game.height),
         )
-        board = canvas((cell * game.width, cell * game.height))
+        board = canvas((cell * game.width, cell * game.height), DARK["cell"])
         path, won = [], False
         for moment in moments:
             if not path:
-                self._paint_board(board, moment.state, cell, np.zeros(2, int))
+                self._draw_sprites(board, moment.state, cell, np.zeros(2, int), self._ranks)
             path.append(_player(moment.state))
             won = moment.state.outcome == Outcome.WIN
         points = _pixels(np.array(path), cell)
@@ -119,15 +126,14 @@ class GridPainter(Painter):
         return [("Arrows/WASD", "move"), *[("Space", "use")] * armed]
 
     @override
-    def action(self, keys: Set[int]) -> int:
+    def action(self, keys: Set[int], legal: Container[int]) -> int:
         """The newest key wins. A held arrow rests in its second tick, so that a tap is one step."""
-        held = self._held = {
-            name: self._held.get(name, 0) + 1 for name, its in _KEYS.items() if its & keys
-        }
-        if held.get("use", 0) % 2:  # It takes turns with the arrows, to fire on the move.
-            return self.game.actions.index("use")
-        newest = min(held.keys() - {"use"}, key=lambda name: (held[name], name), default=None)
-        return self.game.actions.index(newest) if newest and held[newest] != 2 else 0
+        pressed = [action for action, its in _KEYS.items() if its & keys and action in legal]
+        held = self._held = {action: self._held.get(action, 0) + 1 for action in pressed}
+        if held.get(USE, 0) % 2:  # It takes turns with the arrows, to fire on the move.
+            return USE
+        newest = min(held.keys() - {USE}, key=held.__getitem__, default=NIL)
+        return NIL if held.get(newest) == 2 else newest
 
 
 def _depth(look: Look) -> int:

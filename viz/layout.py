@@ -105,7 +105,9 @@ class Layout:
             for number, layer in enumerate(layers):
                 down, along = divmod(number, across)
                 self.grids.append(Grid(layer, along * wide, int(y - half + down * tall) + _CAPTION))
-            self.inputs_width, y = max(across * wide - _GRID_GAP, 100), y + half
+            names = (text_width(inputs.name(index)[:80], LABEL_SIZE) for index in self.extras)
+            named = min(max(names, default=0) + 20, self.inputs_width)
+            self.inputs_width, y = max(across * wide - _GRID_GAP, named, 100), y + half
         for number, index in enumerate(self.extras):
             self.places[-1 - index] = (self.inputs_width - 6, y + self.row * (number + 0.5))
         grids = {grid.layer: grid for grid in self.grids}

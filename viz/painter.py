@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Set
+from collections.abc import Container, Iterable, Set
 
 import pygame
 from pygame import Surface
@@ -45,7 +45,10 @@ class Painter(ABC):
         actions = self.game.actions[:10]
         return [(str(number), shortened(name, 12, 80)) for number, name in enumerate(actions)]
 
-    def action(self, keys: Set[int]) -> int:
-        """The action for the pygame keys that are down. With no key it is the first action."""
-        numbers = range(min(len(self.game.actions), 10))
+    def action(self, keys: Set[int], legal: Container[int]) -> int:
+        """The action for the pygame keys that are down. It is called once a tick.
+
+        With no key it is the first action. The game waits while the action is not legal.
+        """
+        numbers = (number for number in range(10) if number in legal)
         return next((number for number in numbers if pygame.K_0 + number in keys), 0)

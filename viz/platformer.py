@@ -1,7 +1,7 @@
 """The platformer's painter."""
 
 import math
-from collections.abc import Iterable, Set
+from collections.abc import Container, Iterable, Set
 from typing import override
 
 import numpy as np
@@ -16,7 +16,7 @@ from . import art
 from .backdrop import paint_backdrop
 from .painter import SCENE_SIZE, Painter
 from .scenery import CELL, Scenery
-from .style import DARK, Point, canvas
+from .style import DARK, LIGHT, Point, canvas
 from .trails import draw_trails
 
 # Enemies appear 144 pixels ahead of the player, so a wider view would show them popping up.
@@ -68,7 +68,8 @@ class PlatformerPainter(Painter):
         view.fblits(before)
         pygame.transform.scale(view, surface.size, surface)
         zoom, corner = surface.width / view.width, np.array([left, top + _WAIST])
-        draw_trails(surface, moment.trails, lambda points: zoom * (CELL * points - corner))
+        ink = LIGHT["player"]  # It shows against a bright sky and a dark one.
+        draw_trails(surface, moment.trails, lambda at: zoom * (CELL * at - corner), ink=ink)
 
     @override
     def still(self, moments: Iterable[Moment]) -> Surface:
@@ -133,7 +134,7 @@ class PlatformerPainter(Painter):
         return [("Arrows/WASD", "move"), ("Space", "jump"), ("Shift", "run, throw")]
 
     @override
-    def action(self, keys: Set[int]) -> int:
+    def action(self, keys: Set[int], legal: Container[int]) -> int:
         return sum(button for button, its_keys in _KEYS.items() if its_keys & keys)
 
 

@@ -60,7 +60,8 @@ def play(game: Game, seed: int = 0) -> State:
                     waiting = False
             ticks, owed = divmod(owed, 1)
             for _ in range(int(ticks)):
-                action = painter.action(keyboard.tick())
-                if not (paused or waiting) and action in state.legal_actions():
+                legal = state.legal_actions()
+                action = painter.action(keyboard.tick(), legal)
+                if not (paused or waiting) and action in legal:
                     state.step(action)
         return state

@@ -22,6 +22,7 @@ def draw_trails(
     place: Callable[[Array], Array],
     spread: float = 0,
     longest_step: float = np.inf,
+    ink: str = DARK["ink"],
 ) -> None:
     """Draw the first trail bold, and the others as faint as their weights.
 
@@ -41,8 +42,8 @@ def draw_trails(
         if rank == 0:
             draw_path(sheet, pixels, Color(DARK["lit"]), longest_step)
         else:
-            colour = Color(DARK["ink"])
-            weight = min(max(np.nan_to_num(trail.weight), 0), 1)
+            colour = Color(ink)
+            weight = float(np.nan_to_num(trail.weight).clip(0, 1))
             colour.a = 80 + 130 * round(weight * _SHADES) // _SHADES
             for run in _runs(pixels, longest_step):
                 pygame.draw.lines(sheet, colour, False, run, 1 + (weight > 0.5))

@@ -93,4 +93,5 @@ def test_a_game_with_no_painter_gets_the_plain_one(field):
     frames = [pygame.surfarray.array2d(renderer.draw(each)) for each in replay(field, [2] * 9)]
     assert (frames[0][:, 50:] != frames[-1][:, 50:]).any()
     assert renderer.still().size == renderer.size
-    assert [renderer.painter.action(keys) for keys in ({pygame.K_3}, set())] == [3, 0]
+    presses = {pygame.K_3}, {pygame.K_4}, set()
+    assert [renderer.painter.action(keys, [0, 3]) for keys in presses] == [3, 0, 0]
