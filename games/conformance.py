@@ -35,8 +35,8 @@ def _episode(game: Game, seed: int, ticks: int) -> Iterator[tuple[int, str]]:
             return
         yield from ((tick, breach) for breach in _look(state, dice))
         progressed |= state.header.progress != first_progress
-        if state.score != first_score and not progressed:
-            yield tick, "the score changed, but `progress`, which training rewards, never has"
+        if state.score > first_score and not progressed:
+            yield tick, "the score rose, but `progress`, which training rewards, never moved"
         # Once two episodes have parted, one's actions may be illegal in the other.
         if _summary(again) != _summary(state):
             yield tick, "the same seed and actions gave two different episodes"
@@ -82,6 +82,10 @@ def _look(state: State, dice: random.Random) -> Iterator[str]:
     if state.observe(wanted).tobytes() != everything[wanted].tobytes():
         yield "an input's value depends on which others are observed, or on observing"
     if state.outcome == Outcome.NONE and legal:
+        moves = np.empty(len(game.actions), np.int32)
+        count = _moves(game.engine, state.address, moves)
+        if count < 1 or not set(moves[:count].tolist()) <= set(legal):
+            yield "`moves` must give one or more of the legal actions"
         outputs = np.array([dice.uniform(-1, 1) for _ in game.outputs], np.float32)
         if _decide(game.engine, state.address, outputs) not in legal:
             yield "`decide` chose an action that is not legal"
@@ -98,6 +102,11 @@ def _step_with_copy(state: State, action: int) -> Iterator[str]:
     state.step(action)
     if _summary(state) != _summary(twin):
         yield "a copy and its original parted after the same action"
+
+
+@entry
+def _moves(engine: Address, state: Address, out: Array) -> int:
+    return contract.moves(at(Engine, engine), state, address(out))
 
 
 @entry

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """A mistake in a file, name or setting. The message names the cause and the likely fix."""
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of the `known` words, or else lists them."""
     words = list(known)

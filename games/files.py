@@ -44,5 +44,9 @@ def replacing(path: Path) -> Generator[Path]:
         with temporary.open("r+b") as file:
             os.fsync(file)
         temporary.replace(path)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(temporary)):
+            error.filename = str(path)  # A failed write names no file.
+        raise
     finally:
         temporary.unlink(missing_ok=True)

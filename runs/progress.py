@@ -1,7 +1,6 @@
 """Following a run from the terminal: its live figures, its window and its closing summary."""
 
 import math
-import os
 import subprocess
 import sys
 import time
@@ -14,6 +13,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from ..games.errors import counted
 from ..genomes import Champion
 from . import terminal
 from .running import Callback, Generation, Interrupted, Result
@@ -78,11 +78,12 @@ class Display:
 
 
 def _open_window(result: Result) -> subprocess.Popen[bytes]:
-    """`watch` follows a run by itself. As a humble process of its own it slows nothing."""
+    """`watch` follows a run by itself, so the run never waits for it.
+
+    It keeps the normal priority: with a worker on every core, a lower one starves it.
+    """
     command = [sys.executable, "-P", "-m", str(__package__), "watch", *_game(result.champion)]
-    window = subprocess.Popen([*command, "--", result.run])
-    os.setpriority(os.PRIO_PROCESS, window.pid, 19)
-    return window
+    return subprocess.Popen([*command, "--", result.run])
 
 
 def _figures(generation: Generation) -> dict[str, str]:
@@ -91,11 +92,15 @@ def _figures(generation: Generation) -> dict[str, str]:
     return {
         "generation": f"{result.generations:,}",
         "champion": f"{result.fitness:,.1f}",
-        "score": f"{result.score:.4g}",
+        "score": _score(result),
         **{name: f"{value:,.1f}".removesuffix(".0") for name, value in own.items()},
         "steps/s": f"{result.steps / result.seconds:,.0f}",
         "seconds": f"{result.seconds:,.1f}",
     }
+
+
+def _score(result: Result) -> str:
+    return f"{result.score:.4g}" if abs(result.score) < 1000 else f"{result.score:,.0f}"
 
 
 def _panel(generation: Generation, history: list[float]) -> Group:
@@ -114,9 +119,9 @@ def _panel(generation: Generation, history: list[float]) -> Group:
 
 def summary(result: Result, verdict: str) -> str:
     return (
-        f"{verdict}: {result.generations:,} generations and {result.steps:,} steps in "
-        f"{result.seconds:,.2f} s. The champion has fitness {result.fitness:,.1f} "
-        f"and score {result.score:.4g}."
+        f"{verdict}: {counted(result.generations, 'generation')} and "
+        f"{result.steps:,} steps in {result.seconds:,.2f} s. The champion has fitness "
+        f"{result.fitness:,.1f} and score {_score(result)}."
     )
 
 

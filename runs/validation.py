@@ -6,6 +6,7 @@ from typing import Any
 from .. import games
 from ..games import InputError
 from ..games.conformance import breaches
+from ..games.errors import counted
 from . import terminal
 
 
@@ -46,10 +47,6 @@ def validate(game: str, levels: Sequence[str], settings: Mapping[str, Any], as_j
     elif problems:
         print(*findings, *(f"{each['level']}: {each['message']}" for each in broken), sep="\n")
     else:
-        print(f"{spec.name}: no problems on {_counted(len(chosen), 'level')}.")
+        print(f"{spec.name}: no problems on {counted(len(chosen), 'level')}.")
     if problems:
-        raise InputError(f"{spec.name}: {_counted(problems, 'problem')}, listed in the report.")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+        raise InputError(f"{spec.name}: {counted(problems, 'problem')}, listed in the report.")
