@@ -69,14 +69,20 @@ class Lrta(Planner):
             keys=np.empty(nodes, np.int64),
             lessons=tally_over(self._lessons),
         )
-        self._plan, self._keys = np.empty(0, np.int32), 10_000
+        self._plan, self._keys, self._holding = np.empty(0, np.int32), 10_000, 0
 
     @override
     def choose(self) -> int:
         model = self.model
+        if self._holding:  # Leaving a move half played would miss every state that it knows.
+            self._plan, self._holding = self._plan[1:], self._holding - 1
+            return int(self._plan[0])
         model.allow(1 - LEARNING_SHARE if self.budget.ms else 1.0)
         best = model.run(_look_ahead, self._lookahead.address, self._keys)
         self._plan, self._keys = self._memory.plan_to(best), max(model.calls, self._keys // 2)
+        while parent := self._memory.nodes[best]["parent"]:
+            best = parent
+        self._holding = max(int(self._memory.nodes[best]["held"]) - 1, 0)
         return int(self._plan[0]) if len(self._plan) else model.moves[0]
 
     @override
