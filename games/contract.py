@@ -151,14 +151,14 @@ def moves(engine: Engine, state: Address, out: Address) -> int:
 
 @inlined
 def glance(engine: Engine, state: Address, out: Address) -> None:
-    """Fill in a `Glance`. If the game has no such function, the stance is a hash of the state."""
+    """Fill in a `Glance`. If the game has no such function, the rest is a hash of the state."""
     if engine.glance:
         _call3(engine.glance, (engine.rules, state, out))
     else:
-        stance = 0
+        rest = 0
         for byte in array_at(np.uint8, state + HEADER_SIZE, at(Header, state).used - HEADER_SIZE):
-            stance = mix(stance, int(byte))
-        at(Glance, out).stance = stance
+            rest = mix(rest, int(byte))
+        at(Glance, out).rest = rest
 
 
 @inlined

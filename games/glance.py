@@ -54,6 +54,7 @@ class Glance(Struct):
     holdings: Table[Int32]  # The player's health and resources.
     form: Int64  # What kind of thing the player is.
     stance: Int64  # What else tells two players at one place apart, such as facing or speed.
+    rest: Int64  # A hash of whatever else can be seen.
     measuring: Bool
 
 

@@ -21,7 +21,7 @@ from .glance import Glance
 from .memory import Address, Array
 from .state import State
 
-_STANCE_OFFSET: int = Glance.dtype.fields["stance"][1]  # pyright: ignore[reportOptionalSubscript]
+_REST_OFFSET: int = Glance.dtype.fields["rest"][1]  # pyright: ignore[reportOptionalSubscript]
 _CHeader: Any = type(
     "_CHeader",
     (ctypes.Structure,),
@@ -147,8 +147,8 @@ class InterpretedGame(Game):
 
     def _glance(self, state: Address, out: Address) -> None:
         """Only its inputs tell what a world holds, so states that look alike count as one."""
-        stance = ctypes.c_int64.from_address(out + _STANCE_OFFSET)
-        stance.value = hash(tuple(np.nan_to_num(self.look(self.worlds[state])).tolist()))
+        rest = ctypes.c_int64.from_address(out + _REST_OFFSET)
+        rest.value = hash(tuple(np.nan_to_num(self.look(self.worlds[state])).tolist()))
 
     def _copied(self, target: Address, source: Address) -> None:
         self.worlds[target] = self.duplicate(self.worlds[source])

@@ -1,4 +1,4 @@
-"""A tournament's results: win rates, and places and points by the rules of the GVGAI competition."""
+"""A tournament's results: win rates, and places and points as in the GVGAI competition."""
 
 import csv
 from collections.abc import Mapping, Sequence

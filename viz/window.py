@@ -19,7 +19,7 @@ class Window:
     """A context manager. `advice` ends the error that is raised when there is no display."""
 
     def __init__(self, advice: str) -> None:
-        os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "evoplay")  # The name in a task bar.
+        os.environ["SDL_VIDEO_X11_WMCLASS"] = "evoplay"  # A task bar would show the script's name.
         problem = InputError(f"there is no display to open a window on. {advice}")
         try:
             pygame.display.init()

@@ -1,9 +1,7 @@
 """neat-python's own `DefaultGenome`, bred by its own methods and played by our kernels."""
 
 import json
-import random
-from collections.abc import Generator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from itertools import count
@@ -20,6 +18,7 @@ from ...genomes import wiring
 from ...genomes.controllers import Controllers
 from ...genomes.network import Network
 from ...genomes.stock import to_network
+from ..lending import seeded
 from .brood import Plan
 from .settings import NeatSettings
 
@@ -67,7 +66,7 @@ class StockBrood:
         config.node_indexer = count(self.next_node)
         config.innovation_tracker = tracker = InnovationTracker(self.innovations)
         children = []
-        with _seeded(plan.seed):
+        with seeded(plan.seed):
             for mother, father, mutates in zip(
                 plan.mothers, plan.fathers, plan.mutates, strict=True
             ):
@@ -163,14 +162,3 @@ def genome_config(settings: NeatSettings, network: Network) -> Any:
         }
         values |= {f"{name}_{key}": value for key, value in attribute.items()}
     return neat.DefaultGenome.parse_config({key: str(value) for key, value in values.items()})
-
-
-@contextmanager
-def _seeded(seed: int) -> Generator[None]:
-    """Lend neat-python the global generator that it draws from, and give it back as it was."""
-    theirs = random.getstate()
-    random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(theirs)

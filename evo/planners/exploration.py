@@ -54,7 +54,6 @@ class Quest(Struct):
     staleness: Float64  # What a unit of novelty costs.
     walking: Float64  # What a tick costs.
     greed: Float64  # What a unit of progress, or else each gain, saves.
-    loyalty: Float64  # The share of their cost that the steps of the last plan save.
     discount: Float64  # The rest is for choosing the best node when there is no win.
     thrift: Float64  # The weight of lost progress.
     hoarding: Float64  # The weight of a change in holdings.
@@ -181,8 +180,7 @@ def _visit(
         saving = gain
     else:
         saving = 1.0 if node.peak > parent.peak or sight.wealth > wealth else 0.0
-    node.cost = parent.cost + quest.walking * held * (1 - quest.loyalty * planned)
-    node.cost -= quest.greed * saving
+    node.cost = parent.cost + quest.walking * held - quest.greed * saving
     if sight.change and not quest.walking:  # Its own cost keeps a layout's nodes together.
         node.cost = math.floor(node.cost) + 1 + index * 1e-8
     push(frontier, index, quest.staleness * novelty + node.cost)

@@ -1,199 +1,170 @@
 """How `astar` and `general` spend their ticks.
 
-Where doing nothing is harmless, they *ponder*: one search goes on from tick to tick while the player
-waits. Otherwise each tick has a search of its own, which starts from the last one's plan.
+Where doing nothing is harmless, they *ponder*: one search goes on from tick to tick while the
+player waits. Otherwise each tick has a search of its own, which starts from the last one's plan.
 """
 
-from typing import Any, ClassVar, override
+from collections.abc import Mapping
+from typing import ClassVar, override
 
 import numpy as np
-from pydantic import Field
 
 from ...games.contract import NONE, WIN
-from ...games.memory import Array, Pinned
-from ...games.settings import Settings
-from . import exploration, probes
+from . import probes
 from .budget import UNLIMITED
-from .exploration import Quest
-from .frontier import SearchMemory
 from .planner import Planner, Thought
-from .sight import Eyes
-from .tally import tally_over
+from .search import NO_PLAN, Search
 
-NO_PLAN = np.empty(0, np.int32)
 _LONGEST_WAIT = 2500  # Ticks that the game is watched for, to see how long doing nothing is safe.
 _CALM = 300  # It must be safe for this long.
-_FIRST_LEAD = 8
-
-
-class FrontierOptions(Settings):
-    nodes: int = Field(default=2_000_000, ge=1000, le=50_000_000)
-    """The most nodes in one search, which then ends. Each takes about 90 bytes."""
+_PATIENCE = 0.6  # The share of that time that one search may take, if nothing moves meanwhile.
+_FIRST_LEAD, _LATER_LEAD = 8, 64  # If things move: how many ticks a search gets at first.
+_PAUSE = 200  # Ticks between two attempts to ponder.
+_BRANCHES, _LONGEST_SHOWN = 24, 150
 
 
 class Explorer(Planner):
     """A subclass gives the terms of its `Quest`, and may say more about which moves to avoid."""
 
-    TERMS: ClassVar[dict[str, Any]]
-    PONDERING_TERMS: ClassVar[dict[str, Any]]
+    terms: Mapping[str, float]
+    PONDERING_TERMS: ClassVar[Mapping[str, float]] = {}
     """What differs while it ponders."""
 
     uncertain = False
     """Whether chance has been seen."""
+    stale = 0
+    """For how many ticks the player has been nowhere new."""
 
     @override
     def prepare(self) -> None:
-        game, model = self.game, self.model
-        self.eyes, self.memory = Eyes(game), SearchMemory(game, self.options.nodes)
-        self.allowed, self._visits = (
-            np.ones(len(game.actions), np.int32),
-            np.zeros(1 << 15, np.int64),
-        )
-        self._quest = Pinned(
-            Quest,
-            frontier=self.memory.address,
-            sight=self.eyes.address,
-            pace=game.outlook.pace,
-            travelling=game.outlook.goal is not None,
-            allowed=self.allowed,
-            visits=tally_over(self._visits),
-        )
-        self.quest = self._quest.fields
-        self.plan, self.winning = NO_PLAN, False
+        model = self.model
+        self.search = Search(model, self.options.nodes)
+        self.plan = self._shown = NO_PLAN
+        self._winning = self._pondering = self._searched = False
         self._committed = False  # To play the plan out, with no more search.
-        self._pondering = False
-        self._lead = 0
+        self._next_ponder, self._lead = 0, _FIRST_LEAD
         self._expected_calls = min(self.budget.most_calls, 20_000)
-        model.allow(0.1)
-        self.stride = game.outlook.stride or model.run(probes.measure_stride)
-        self.memory.fields["stride"] = max(self.stride, 1)
+        self._measure_stride(0.1)
         model.allow(0.3)
         self.look_for_chance(trials=5)
         self._watch(0.7)
-        self._next_ponder = 0
-        model.allow(1.0)
-        if not self.uncertain and self._start_pondering(0):
-            self._ponder()
+        if not self.uncertain:
+            self._start_pondering(0)
+            if self._pondering:
+                self._ponder()
 
-    def terms(self) -> dict[str, Any]:
-        return self.TERMS
+    @override
+    def load_kernels(self) -> None:
+        self.model.run(probes.try_plan, NO_PLAN)
+        self._search_afresh()
 
     def look_for_chance(self, trials: int) -> None:
         """Hook: set `uncertain` if the game turns out to have chance."""
 
     def restrict(self) -> None:
-        """Hook: clear `allowed` for the moves that are too risky."""
-
-    def _watch(self, share: float) -> None:
-        """See what happens if the player does nothing."""
-        self.model.allow(share)
-        life, self.quest["restless"], fell = self.model.run(
-            probes.wait, self.eyes.address, _LONGEST_WAIT
-        )
-        self._idle_life = 0 if fell else life
-        self.model.allow(1.0)
-
-    def _set_terms(self, terms: dict[str, Any]) -> None:
-        for name, value in terms.items():
-            self.quest[name] = value
-
-    def _start_pondering(self, lead: int) -> bool:
-        """Begin a search from `lead` idle ticks ahead. If nothing moves, waiting changes nothing."""
-        tick, still = self.model.state.tick, not self.quest["restless"]
-        if self._idle_life < _CALM and lead:
-            return False
-        self._set_terms(self.terms() | self.PONDERING_TERMS | ({} if still else {"walking": 1.0}))
-        self.allowed[:] = 1
-        patience = int(0.6 * self._idle_life) if still and self._idle_life >= _CALM else lead
-        self._lead, self._ponder_until = (0 if still else lead), tick + patience
-        self._pondering = self.model.run(
-            exploration.begin, self._quest.address, self._lead, NO_PLAN, UNLIMITED
-        )
-        return self._pondering
-
-    def _ponder(self) -> None:
-        unfinished = self.model.run(exploration.explore, self._quest.address)
-        tick, quest = self.model.state.tick, self.quest
-        if quest["won"]:
-            waiting = self._ponder_until - tick if quest["restless"] else 0
-            idle = np.full(waiting, self.model.moves[0], np.int32)
-            self.plan, self.winning = (
-                np.concatenate([idle, self.memory.plan_to(quest["won"])]),
-                True,
-            )
-            self._pondering = False
-        elif not unfinished or tick >= self._ponder_until:
-            self._pondering = False
-            self._give_up(unfinished)
-
-    def _give_up(self, unfinished: bool) -> None:
-        """Ponder again for longer, or else make what progress the search has found."""
-        tick, best = self.model.state.tick, int(self.quest["best"])
-        self._next_lead = max(_FIRST_LEAD, 4 * self._lead)
-        if self.quest["restless"] and unfinished and self._next_lead <= 0.3 * self._idle_life:
-            self._next_ponder = tick + 1
-            return
-        self._next_lead, self._next_ponder = 64, tick + 200
-        if tick >= self._ponder_until or not self.quest["restless"]:
-            self.plan = self.memory.plan_to(best)
-            if self.memory.nodes[best]["peak"] > 0 and self._idle_life >= _CALM:
-                self._committed, self._next_ponder = True, tick + len(self.plan)
+        """Hook: clear `search.allowed` for the moves that are too risky."""
 
     @override
     def choose(self) -> int:
         model = self.model
-        visits = model.run(exploration.note_visit, self._quest.address)
-        self.stale = 0 if visits == 0 else getattr(self, "stale", 0) + 1
-        if self.winning and not self.uncertain:
-            outcome, whole = model.run(probes.try_plan, self.plan)
-            self.winning = len(self.plan) > 0 and (outcome == WIN or not whole)
-        elif self._committed:
-            self._committed = (
-                len(self.plan) > 0 and model.run(probes.try_plan, self.plan[:20])[0] == NONE
-            )
-        if not self.uncertain and not self._pondering:
+        self.stale = self.stale + 1 if self.search.note_visit() else 0
+        settled = self._plan_holds()
+        if not (self.uncertain or self._pondering):
             model.allow(0.2)
             self.look_for_chance(trials=1)
             model.allow(1.0)
-        settled = (self.winning or self._committed) and not self.uncertain
-        if (
-            not (settled or self._pondering or self.uncertain)
-            and model.state.tick >= self._next_ponder
-        ):
-            self._next_ponder = model.state.tick + 200
+        if self.uncertain:
+            settled = False
+        elif not (settled or self._pondering) and model.state.tick >= self._next_ponder:
+            self._next_ponder = model.state.tick + _PAUSE
             self._watch(0.6)
-            self._start_pondering(getattr(self, "_next_lead", 8))
+            if self._idle_life >= _CALM:
+                self._start_pondering(self._lead)
+        self._searched = self._pondering or not settled
         if self._pondering:
-            self.plan = NO_PLAN
             self._ponder()
         elif not settled:
             self._search_afresh()
-        action, self._shown = (int(self.plan[0]) if len(self.plan) else self.fallback()), self.plan
-        self.plan = self.plan[1:]
-        return action
+        self._shown, self.plan = self.plan, self.plan[1:]
+        if len(self._shown):
+            return int(self._shown[0])
+        return next((each for each in model.moves if self.search.allowed[each]), model.moves[0])
 
-    def fallback(self) -> int:
-        return next((each for each in self.model.moves if self.allowed[each]), self.model.moves[0])
+    def _plan_holds(self) -> bool:
+        """Whether a plan that needs no more search still does what it did."""
+        if self.uncertain or not len(self.plan):
+            self._winning = self._committed = False
+        elif self._winning:
+            outcome, whole = self.model.run(probes.try_plan, self.plan)
+            self._winning = outcome == WIN or not whole
+        elif self._committed:
+            self._committed = self.model.run(probes.try_plan, self.plan[:20])[0] == NONE
+        return self._winning or self._committed
+
+    def _measure_stride(self, share: float) -> None:
+        self.model.allow(share)
+        self.stride = self.game.outlook.stride or self.model.run(probes.measure_stride)
+        self.search.memory.fields["stride"] = max(self.stride, 1)
+
+    def _watch(self, share: float) -> None:
+        """See what happens if the player does nothing."""
+        self.model.allow(share)
+        life, restless, fell = self.model.run(probes.wait, self.search.eyes.address, _LONGEST_WAIT)
+        self.search.quest["restless"], self._idle_life = restless, 0 if fell else life
+        self.model.allow(1.0)
+
+    def _start_pondering(self, lead: int) -> None:
+        """Search from `lead` idle ticks ahead, or from here if waiting changes nothing."""
+        terms, patience = {**self.terms, **self.PONDERING_TERMS}, lead
+        if self.search.quest["restless"]:
+            terms["walking"] = 1.0
+        elif self._idle_life >= _CALM:
+            lead, patience = 0, int(_PATIENCE * self._idle_life)
+        self._lead, self._ponder_until = lead, self.model.state.tick + patience
+        self.search.allowed[:], self.plan = 1, NO_PLAN
+        self._pondering = self.search.begin(terms, UNLIMITED, NO_PLAN, lead)
+
+    def _ticks_to_origin(self) -> int:
+        """How long the player must still wait for the state that it ponders from."""
+        return self._ponder_until - self.model.state.tick if self._lead else 0
+
+    def _ponder(self) -> None:
+        search, tick = self.search, self.model.state.tick
+        unfinished = search.explore()
+        if unfinished and tick < self._ponder_until and not search.won:
+            return
+        self._pondering, self._winning = False, search.won
+        waiting, longer = self._ticks_to_origin(), max(_FIRST_LEAD, 4 * self._lead)
+        self._lead, self._next_ponder = _LATER_LEAD, tick + _PAUSE
+        if search.won:
+            idle = np.full(waiting, self.model.moves[0], np.int32)
+            self.plan = np.concatenate([idle, search.plan()])
+        elif search.quest["restless"] and unfinished and longer <= _PATIENCE / 2 * self._idle_life:
+            self._lead, self._next_ponder = longer, tick + 1
+        elif not waiting:  # Make what progress the search has found, and ponder again from there.
+            self.plan = search.plan()
+            if search.gains and self._idle_life >= _CALM:
+                self._committed, self._next_ponder = True, tick + len(self.plan)
 
     def _search_afresh(self) -> None:
-        model, quest = self.model, self.quest
-        self._set_terms(self.terms())
-        if not self.stride:
-            model.allow(0.2)
-            self.stride = model.run(probes.measure_stride)
-            self.memory.fields["stride"] = max(self.stride, 1)
+        model, search = self.model, self.search
+        if not self.stride and self.stale < 16:  # The player may have been hemmed in.
+            self._measure_stride(0.2)
         if model.state.tick % 16 == 0:
             model.allow(0.3)
-            quest["restless"] |= model.run(probes.wait, self.eyes.address, 40)[1]
-        self.allowed[:] = 1
+            search.quest["restless"] |= model.run(probes.wait, search.eyes.address, 40)[1]
+        search.allowed[:] = 1
         self.restrict()
         model.allow(1.0)
-        model.run(exploration.begin, self._quest.address, 0, self.plan, 4 * self._expected_calls)
-        model.run(exploration.explore, self._quest.address)
+        search.begin(self.terms, 4 * self._expected_calls, self.plan)
+        search.explore()
         self._expected_calls = max(model.calls, self._expected_calls // 2)
-        self.winning, self._committed = bool(quest["won"]), False
-        self.plan = self.memory.plan_to(quest["won"] or quest["best"])
+        self._winning, self._committed, self.plan = search.won, False, search.plan()
 
     @override
     def thoughts(self) -> list[Thought]:
-        return [Thought(self._shown.tolist(), 1.0)]
+        idle = [self.model.moves[0]] * (self._ticks_to_origin() if self._pondering else 0)
+        branches = self.search.branches(_BRANCHES) if self._searched else []
+        return [Thought(self._shown[:_LONGEST_SHOWN].tolist(), 1.0)] + [
+            Thought([*idle, *branch[:_LONGEST_SHOWN]], 0.1) for branch in branches
+        ]

@@ -40,7 +40,6 @@ class Node(Struct):
     ticks: Int16  # From the origin.
     tried: Int16  # How many of its moves have been played.
     rank: Int16  # The rest is for the search's own use.
-    gains: Int16
     cost: Float64
     peak: Float32
     reward: Float32
@@ -76,7 +75,7 @@ def restart(frontier: Frontier, keys: int) -> None:
     frontier.used = frontier.waiting = 0
     wipe(frontier.seen, keys)
     origin = node_at(frontier, add(frontier, 0, 0, 0))
-    origin.ticks = origin.rank = origin.gains = 0
+    origin.ticks = origin.rank = 0
     origin.cost = origin.peak = origin.reward = origin.lure = 0
     push(frontier, 0, -np.inf)
 

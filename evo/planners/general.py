@@ -1,12 +1,13 @@
 """A player for games that it has never met."""
 
-from typing import Any, ClassVar, override
+from typing import override
 
 import numpy as np
 
 from . import probes
-from .explorer import Explorer, FrontierOptions
+from .explorer import Explorer
 from .safety import sample_risks
+from .search import FrontierOptions
 
 RISK_SHARE = 0.3  # Of each tick's budget.
 RISK_DEPTH, RISK_TRIALS = 8, 3
@@ -18,12 +19,11 @@ class General(Explorer):
 
     Options = FrontierOptions  # pyright: ignore[reportAssignmentType]
 
-    TERMS: ClassVar[dict[str, Any]] = {
+    terms = {
         "broad": True,
         "staleness": 1e5,
         "walking": 1.0,
         "greed": 5.0,
-        "loyalty": 0.0,
         "discount": 0.97,
         "thrift": 1.0,
         "hoarding": 0.5,
@@ -31,7 +31,7 @@ class General(Explorer):
         "survival": 1.0,
         "horizon": 20,
     }
-    PONDERING_TERMS: ClassVar[dict[str, Any]] = {
+    PONDERING_TERMS = {
         "walking": 0.0,
         "greed": 1.0,
         "discount": 0.9995,
@@ -40,10 +40,16 @@ class General(Explorer):
     }
 
     @override
+    def load_kernels(self) -> None:
+        self.uncertain = True
+        super().load_kernels()
+
+    @override
     def look_for_chance(self, trials: int) -> None:
+        eyes = self.search.eyes.address
         for _ in range(trials):
             if not self.uncertain:
-                self.uncertain = self.model.run(probes.has_chance, self.eyes.address, self.plan, 40)
+                self.uncertain = self.model.run(probes.has_chance, eyes, self.plan, 40)
 
     @override
     def restrict(self) -> None:
@@ -54,4 +60,4 @@ class General(Explorer):
         risks = np.zeros(len(moves))
         model.allow(RISK_SHARE)
         model.run(sample_risks, moves, max(self.stride, 1), RISK_DEPTH, RISK_TRIALS, risks)
-        self.allowed[moves] = risks <= risks.min() + TOLERANCE + IMPATIENCE * self.stale
+        self.search.allowed[moves] = risks <= risks.min() + TOLERANCE + IMPATIENCE * self.stale

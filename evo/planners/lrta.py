@@ -15,7 +15,6 @@ from ...games.contract import NONE, WIN, Header
 from ...games.glance import mix
 from ...games.memory import Address, Float64, Int64, Pinned, Struct, Table, at, rows
 from .budget import has_budget
-from .explorer import FrontierOptions
 from .frontier import (
     MAX_TICKS,
     ORIGIN,
@@ -31,6 +30,7 @@ from .frontier import (
     restore,
 )
 from .planner import Planner, Thought
+from .search import FrontierOptions
 from .sight import Eyes, Sight, see
 from .simulation import Simulation, buffer, copy, fork, list_moves
 from .tally import Tally, count, tally_over

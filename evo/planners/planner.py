@@ -82,13 +82,18 @@ class Planner(ABC):
         """Hook: the plans behind the last choice, the favourite first, for `watch` to draw."""
         return []
 
+    def load_kernels(self) -> None:  # noqa: B027
+        """Hook: call any kernels that the first two ticks may not. Only a stand-in is asked."""
+
     def rehearse(self, state: State) -> None:
         """Compile or load the kernels, with a stand-in, so that no real decision waits for them."""
         if (role := (type(self), repr(self.options), self.guide is None)) not in _rehearsed:
             stand_in = type(self)(self.game, self.options, Budget(calls=100), 0, self.guide)
-            for _ in range(2 * (state.outcome == Outcome.NONE)):
+            if state.outcome == Outcome.NONE:
                 stand_in.act(state)
-            _rehearsed.add(role)
+                stand_in.act(state)
+                stand_in.load_kernels()
+                _rehearsed.add(role)
 
     def set_up(self, state: State) -> None:
         """Get ready to play from `state`. The first `act` does this if nobody has."""

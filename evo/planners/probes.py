@@ -17,6 +17,7 @@ from .simulation import (
 )
 
 MOST_STRIDE = 10
+_SETTLING = 16  # Ticks in which a player may still be coming to rest.
 
 
 @entry
@@ -44,10 +45,10 @@ def wait(
         ticks += 1
         if head.outcome == NONE and sim.fault == 0:
             see(sim, sight, state)
-            restless |= note_unrest(sight) or (sight.whole != whole and ticks > 16)
+            restless |= note_unrest(sight) or (sight.whole != whole and ticks > _SETTLING)
             whole = sight.whole
             fell |= head.progress < at(Header, sim.root).progress
-    return (ticks, restless, fell), sim.fault
+    return (ticks, restless or (head.outcome != NONE and ticks <= _SETTLING), fell), sim.fault
 
 
 @entry

@@ -145,13 +145,13 @@ class Rhea(Planner):
         fresh = self.random.random(shape) * options.streak < 1
         genes = np.take_along_axis(genes, np.maximum.accumulate(fresh * np.arange(shape[1]), 1), 1)
         if options.seeding == "random":
-            return [Plan("H", row.tobytes()) for row in genes]
+            return [self.toolbox.clone(row.tobytes()) for row in genes]
         self.model.allow(0.5)
         moves = self.model.moves
         actions = self._tree_line(self._tree) if self._tree else self._greedy_line()
         self.model.allow(1.0)
         genes[0, : len(actions)] = [moves.index(each) if each in moves else 0 for each in actions]
-        plans = [Plan("H", genes[0].tobytes()) for _ in genes]
+        plans = [self.toolbox.clone(genes[0].tobytes()) for _ in genes]
         for mutant in plans[1:]:
             self.toolbox.mutate(mutant)
         return plans

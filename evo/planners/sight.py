@@ -66,7 +66,7 @@ def see(sim: Simulation, sight: Sight, state: Address) -> None:
     """Fill in the hashes for `state`."""
     glance, head = at(Glance, sight.glance), at(Header, state)
     look(sim, state, glance)
-    whole = layout = change = 0
+    whole, layout, change = glance.rest, 0, 0
     situation, wealth, shooting = glance.form, 0.0, False
     for row in range(glance.types.length):
         seen, habit = rows(glance.types)[u64(row)], rows(sight.types)[u64(row)]

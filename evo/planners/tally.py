@@ -17,7 +17,7 @@ class Tally(Struct):
 
 
 def tally_over(entries: Array) -> tuple[object, ...]:
-    """The value of an empty `Tally` field. `entries` are 2**n int64 zeros, which the caller keeps."""
+    """The value of an empty `Tally` field. The caller keeps `entries`, 2**n int64 zeros."""
     return (entries.ctypes.data, len(entries), []), len(entries) - 1, 1
 
 

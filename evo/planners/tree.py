@@ -73,7 +73,7 @@ def on_path(tree: Tree, depth: int) -> Node:
 def set_visits(node: Node, visits: float) -> None:
     node.visits, node.doubt = visits, 1 / math.sqrt(np.float32(visits))
     if visits < len(_URGES):
-        node.urge = _URGES[u64(visits)]
+        node.urge = _URGES[u64(int(visits))]
     elif int(visits) & 63 == 0:  # By now the logarithm hardly moves.
         node.urge = math.sqrt(math.log(visits + 1))
 

@@ -122,7 +122,7 @@ def playable(state):
     return state.outcome == "none" and state.header.used < 60_000
 
 
-@settings(seeded, max_examples=250)
+@settings(max_examples=250)
 @given(seeds)
 def test_the_short_cuts_change_nothing(seed):
     source, level = random_game(seed)
@@ -143,7 +143,7 @@ def test_the_short_cuts_change_nothing(seed):
             break
 
 
-@settings(seeded, max_examples=100)
+@settings(max_examples=100)
 @given(seeds)
 def test_the_seed_changes_nothing_in_a_game_that_is_not_stochastic(seed):
     source, level = random_game(seed)
@@ -165,7 +165,7 @@ def _control(engine_address, state, wanted, values, outputs):
     return contract.decide(engine, state, address(outputs))
 
 
-@settings(seeded, max_examples=50)
+@settings(max_examples=50)
 @given(seeds, st.sampled_from(["avatar", "level"]))
 def test_a_controller_gets_the_inputs_it_wants_and_its_best_legal_action(seed, view):
     game, rng = build(*random_game(seed), view=view), np.random.default_rng(seed)
@@ -179,7 +179,7 @@ def test_a_controller_gets_the_inputs_it_wants_and_its_best_legal_action(seed, v
     assert action == max(state.legal_actions(), key=lambda each: outputs[each])
 
 
-@settings(seeded, max_examples=30)
+@settings(max_examples=30)
 @given(seeds, st.sampled_from(["Immovable", "RandomNPC speed=0.3"]))
 def test_the_nearest_of_a_crowd_is_found(seed, bee):
     source = f"BasicGame square_size=10\n SpriteSet\n  bee > {bee}\n LevelMapping\n  b > bee"
@@ -202,7 +202,7 @@ SCRAPS = st.sampled_from(
 ) | st.text(max_size=4)
 
 
-@settings(seeded, max_examples=200)
+@settings(max_examples=200)
 @given(seeds, st.lists(st.tuples(st.floats(0, 1), SCRAPS), min_size=1, max_size=3))
 def test_a_damaged_game_is_played_or_refused_by_name(seed, edits):
     source, level = random_game(seed)

@@ -141,7 +141,7 @@ def test_the_run_goes_on_when_its_window_is_closed(start, monkeypatch):
     def xdotool(*words):
         return subprocess.run(["xdotool", *words], capture_output=True, timeout=30).stdout
 
-    find = "search", "--onlyvisible", "--name", "Evoplay"
+    find = "search", "--onlyvisible", "--class", "evoplay"
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:

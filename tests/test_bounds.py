@@ -11,7 +11,7 @@ import pytest
 from evoplay.evo.neat.breeding import measure_distances
 from evoplay.genomes.genes import Gene
 
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parent
 CHECKING = os.environ.get("NUMBA_BOUNDSCHECK") == "1"
 
 
