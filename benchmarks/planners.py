@@ -14,6 +14,7 @@ from reference import FOLDER, PLATFORMER_LEVELS
 
 from evoplay import games, runs
 from evoplay.evo.planners import PLANNERS, Model
+from evoplay.evo.planners.plans import evaluate
 from evoplay.runs.evaluation import Tally
 
 SET_1 = """aliens boulderdash butterflies chase frogs missilecommand portals sokoban survivezombies
@@ -108,7 +109,7 @@ def rhea_overhead(_: int) -> None:
 
     def timed(model: Model, kernel: object, *arguments: object) -> object:
         nonlocal plans, playing
-        if not getattr(kernel, "__name__", "") == "evaluate":
+        if kernel is not evaluate:
             return run(model, kernel, *arguments)
         began = time.perf_counter()
         count = run(model, kernel, *arguments)
@@ -162,10 +163,8 @@ def punctuality(_: int) -> None:
 
 
 def main() -> None:
-    timings = search_speed, rhea_overhead, punctuality
-    sections = {
-        each.__name__: each for each in (*timings, astar, samples, rhea, set1, twenty, unseen)
-    }
+    parts = search_speed, rhea_overhead, punctuality, astar, samples, rhea, set1, twenty, unseen
+    sections = {each.__name__: each for each in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
     parser.add_argument("--episodes", type=int, default=2, help="for each level")

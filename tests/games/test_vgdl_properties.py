@@ -1,11 +1,11 @@
-"""Generated games. With NUMBA_BOUNDSCHECK=1 these tests also catch stray memory access."""
+"""Generated games. Their second pass, with bounds checks, also catches stray memory access."""
 
 from contextlib import suppress
 from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evoplay import games
@@ -27,12 +27,8 @@ from evoplay.games.vgdl.keywords import (
 )
 from evoplay.games.vgdl.layout import World
 
-# A failed bounds check in a C function cannot be raised, and only warns.
-pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+pytestmark = pytest.mark.bounds
 
-seeded = settings(
-    derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
 seeds = st.integers(0, 2**32)
 
 NAMES = ["a", "b", "c", "d", "e", "f", "wall", "avatar"]
