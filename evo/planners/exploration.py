@@ -10,7 +10,7 @@ import math
 from ...games.compiling import entry, inlined, kernel
 from ...games.contract import NONE, WIN, Header
 from ...games.glance import mix
-from ...games.memory import Address, Array, Bool, Float64, Int32, Int64, Struct, Table, at, rows
+from ...games.memory import Address, Array, Bool, Float64, Int64, Struct, Table, at, rows
 from .budget import has_budget
 from .frontier import (
     MAX_TICKS,
@@ -61,7 +61,9 @@ class Quest(Struct):
     survival: Float64  # The worth of having lasted for `horizon` ticks.
     horizon: Float64
     visits: Tally  # The real game's.
-    allowed: Table[Int32]  # For each action, whether a plan may start with it.
+    fear: Float64  # What it costs to pass a state in which some move loses.
+    opening: Int64  # The action that plans must start with, or -1.
+    prospects: Table[Float64]  # For each action, the best utility of a plan that starts with it.
     origin_progress: Float64
     won: Int64  # A node, or 0.
     best: Int64
@@ -78,6 +80,8 @@ def begin(
     origin, state = buffer(sim, ORIGIN), buffer(sim, 0)
     restart(frontier, keys)
     quest.won, quest.best, quest.best_utility = 0, 0, -math.inf
+    for action in range(quest.prospects.length):
+        rows(quest.prospects)[action] = -math.inf
     fork(sim, origin, sim.root)
     for _ in range(lead):
         if not going(sim, origin):
@@ -96,7 +100,7 @@ def begin(
         action, run = plan[tick], 1
         while run < frontier.stride and tick + run < len(plan) and plan[tick + run] == action:
             run += 1
-        if playable(sim, state, action) != action or not (index or rows(quest.allowed)[action]):
+        if playable(sim, state, action) != action or not _may_play(quest, index, action):
             break
         remember(sight)
         wealth, progress = sight.wealth, at(Header, state).progress
@@ -123,6 +127,11 @@ def explore(simulation: Address, quest_address: Address) -> tuple[bool, int]:
     return frontier.waiting > 0 and has_room(frontier), sim.fault
 
 
+@inlined
+def _may_play(quest: Quest, index: int, action: int) -> bool:
+    return index != 0 or quest.opening < 0 or quest.opening == action
+
+
 @kernel
 def _expand(sim: Simulation, quest: Quest, frontier: Frontier, index: int) -> bool:
     """Play a node's remaining moves. Returns false if the budget ran out first."""
@@ -135,7 +144,7 @@ def _expand(sim: Simulation, quest: Quest, frontier: Frontier, index: int) -> bo
     wealth, progress = sight.wealth, at(Header, parent).progress
     while node.tried < list_moves(sim, parent) and has_room(frontier) and not quest.won:
         action = rows(sim.moves)[node.tried]
-        if index or rows(quest.allowed)[action]:
+        if _may_play(quest, index, action):
             copy(sim, state, parent)
             held = hold(sim, state, action, frontier.stride)
             if held == 0:
@@ -161,7 +170,10 @@ def _visit(
     frontier, sight, head = at(Frontier, quest.frontier), at(Sight, quest.sight), at(Header, state)
     parent = node_at(frontier, parent_index)
     ticks = parent.ticks + held
-    if (head.outcome != NONE and head.outcome != WIN) or ticks >= MAX_TICKS - frontier.stride:
+    if head.outcome != NONE and head.outcome != WIN:
+        parent.exposed = True
+        return 0
+    if ticks >= MAX_TICKS - frontier.stride:
         return 0
     if head.outcome == WIN:
         quest.won = add(frontier, parent_index, action, held)
@@ -174,7 +186,7 @@ def _visit(
     index = add(frontier, parent_index, action, held)
     node, gain = node_at(frontier, index), (head.progress - progress) / quest.pace
     node.peak = max(parent.peak, (head.progress - quest.origin_progress) / quest.pace)
-    node.rank = parent.rank
+    node.rank, node.opening = parent.rank, parent.opening if parent_index else action
     novelty = 0 if planned else _novelty(quest, frontier, sight, node, state)
     if quest.travelling or not quest.broad:
         saving = gain
@@ -187,10 +199,13 @@ def _visit(
 
     weight, riches = quest.discount**ticks, min(max(sight.wealth - wealth, -1.0), 1.0)
     prize = (gain if gain > 0 else quest.thrift * gain) + quest.hoarding * riches
+    prize -= quest.fear * node_at(frontier, parent.parent).exposed
     node.reward = parent.reward + weight * prize
     visits = count(quest.visits, _haunt(sight, state), 0) if quest.curiosity else 0
     node.lure = max(parent.lure, weight * quest.curiosity / (1 + visits))
     utility = node.reward + node.lure + quest.survival * min(ticks / quest.horizon, 1.0)
+    prospects = rows(quest.prospects)
+    prospects[node.opening] = max(prospects[node.opening], utility)
     if utility > quest.best_utility:
         quest.best, quest.best_utility = index, utility
     return index

@@ -10,6 +10,7 @@ from typing import ClassVar, override
 import numpy as np
 
 from ...games.contract import NONE, WIN
+from ...games.memory import Array
 from . import probes
 from .budget import UNLIMITED
 from .planner import Planner, Thought
@@ -61,8 +62,16 @@ class Explorer(Planner):
     def look_for_chance(self, trials: int) -> None:
         """Hook: set `uncertain` if the game turns out to have chance."""
 
-    def restrict(self) -> None:
-        """Hook: clear `search.allowed` for the moves that are too risky."""
+    def replan(self) -> None:
+        """Spend the rest of the tick on a new `plan`."""
+        self.search_from(self.plan)
+
+    def search_from(self, plan: Array, opening: int = -1) -> None:
+        """Search afresh for as long as the model allows."""
+        search = self.search
+        search.begin(self.terms, 4 * self._expected_calls, plan, opening=opening)
+        search.explore()
+        self._winning, self.plan = search.won, search.plan()
 
     @override
     def choose(self) -> int:
@@ -86,9 +95,7 @@ class Explorer(Planner):
         elif not settled:
             self._search_afresh()
         self._shown, self.plan = self.plan, self.plan[1:]
-        if len(self._shown):
-            return int(self._shown[0])
-        return next((each for each in model.moves if self.search.allowed[each]), model.moves[0])
+        return int(self._shown[0]) if len(self._shown) else model.moves[0]
 
     def _plan_holds(self) -> bool:
         """Whether a plan that needs no more search still does what it did."""
@@ -121,7 +128,7 @@ class Explorer(Planner):
         elif self._idle_life >= _CALM:
             lead, patience = 0, int(_PATIENCE * self._idle_life)
         self._lead, self._ponder_until = lead, self.model.state.tick + patience
-        self.search.allowed[:], self.plan = 1, NO_PLAN
+        self.plan = NO_PLAN
         self._pondering = self.search.begin(terms, UNLIMITED, NO_PLAN, lead)
 
     def _ticks_to_origin(self) -> int:
@@ -153,13 +160,10 @@ class Explorer(Planner):
         if model.state.tick % 16 == 0:
             model.allow(0.3)
             search.quest["restless"] |= model.run(probes.wait, search.eyes.address, 40)[1]
-        search.allowed[:] = 1
-        self.restrict()
         model.allow(1.0)
-        search.begin(self.terms, 4 * self._expected_calls, self.plan)
-        search.explore()
+        self.replan()
         self._expected_calls = max(model.calls, self._expected_calls // 2)
-        self._winning, self._committed, self.plan = search.won, False, search.plan()
+        self._committed = False
 
     @override
     def thoughts(self) -> list[Thought]:

@@ -12,6 +12,7 @@ from ...games.contract import NONE, Header
 from ...games.memory import (
     Address,
     Array,
+    Bool,
     Float32,
     Float64,
     Int16,
@@ -40,6 +41,8 @@ class Node(Struct):
     ticks: Int16  # From the origin.
     tried: Int16  # How many of its moves have been played.
     rank: Int16  # The rest is for the search's own use.
+    opening: Int16  # The first action on the way here.
+    exposed: Bool  # Whether one of its moves loses.
     cost: Float64
     peak: Float32
     reward: Float32
@@ -91,7 +94,7 @@ def add(frontier: Frontier, parent: int, action: int, held: int) -> int:
     index = frontier.used
     node, ticks = node_at(frontier, index), node_at(frontier, parent).ticks + held
     node.kept, node.parent, node.action, node.held = -1, parent, action, held
-    node.ticks, node.tried = ticks, 0
+    node.ticks, node.tried, node.exposed = ticks, 0, False
     frontier.used += 1
     return index
 

@@ -17,6 +17,7 @@ from .simulation import (
 )
 
 MOST_STRIDE = 10
+_SWARM_BYTES = 1 << 15  # A game left to itself may fill with sprites, and then play very slowly.
 _SETTLING = 16  # Ticks in which a player may still be coming to rest.
 
 
@@ -39,7 +40,8 @@ def wait(
     remember(sight)
     count_few(sight)
     whole = sight.whole
-    while ticks < most and going(sim, state):
+    crowded = 4 * head.used + _SWARM_BYTES
+    while ticks < most and going(sim, state) and head.used < crowded:
         list_moves(sim, state)
         advance(sim, state, rows(sim.moves)[0])
         ticks += 1

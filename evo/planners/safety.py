@@ -1,4 +1,6 @@
-"""How risky each move is: the share of sampled futures in which nothing saves the player."""
+"""Vetting moves. A move's risk is the share of futures in which nothing saves the player."""
+
+import math
 
 import numpy as np
 
@@ -10,44 +12,50 @@ from .budget import has_budget
 from .frontier import hold
 from .simulation import Simulation, buffer, fork, list_moves, lost
 
-FIRST_BUFFER, DEEPEST = 3, 12
+FIRST_BUFFER = 3
+DEPTH, TRIALS = 8, 3  # The moves of a way out, and the futures that its first two must survive.
 _EFFORT = 150  # Moves that one search for a way out may try.
-_CALM_ROUNDS, _MOST_ROUNDS = 16, 400
+_GLIMPSES = 4  # A loss in the very next tick is cheap to sample, so each round does it this often.
+_CALM_ROUNDS, _MOST_ROUNDS = 60, 600
+_PRIOR = 0.3  # The risk of a move that has not been sampled.
 
 
 @entry
-def sample_risks(
-    simulation: Address, moves: Array, stride: int, depth: int, trials: int, risks: Array
-) -> tuple[int, int]:
-    """Sample each move in turn until the budget ends, or all seem safe. Gives the whole rounds."""
-    sim, rounds = at(Simulation, simulation), 0
-    state, latest = buffer(sim, FIRST_BUFFER), np.zeros(len(moves))
-    first, tried = np.zeros(DEEPEST, np.int64), np.zeros(DEEPEST, np.int64)
-    risks[:] = 0
-    while rounds < (_MOST_ROUNDS if risks.any() else _CALM_ROUNDS):
-        for place in range(len(moves)):
+def vet(simulation: Address, moves: Array, handicaps: Array, stride: int) -> tuple[int, int]:
+    """The place of the move whose risk and handicap are least.
+
+    Each round goes to the move that could still be the best, so a safe favourite gets them all.
+    """
+    sim = at(Simulation, simulation)
+    state = buffer(sim, FIRST_BUFFER)
+    rounds, harm, hopes = np.zeros(len(moves)), np.zeros(len(moves)), handicaps.copy()
+    first, tried = np.zeros(DEPTH, np.int64), np.zeros(DEPTH, np.int64)
+    while True:
+        place = hopes.argmin()
+        if rounds[place] >= (_MOST_ROUNDS if harm[place] else _CALM_ROUNDS):
+            break
+        risk = 0.0
+        for _ in range(_GLIMPSES):
             fork(sim, state, sim.root)
             hold(sim, state, moves[place], 1)
-            latest[place] = _peril(sim, stride, depth, trials, first, tried)
+            risk += lost(state) / _GLIMPSES
+        if sim.fault == 0 and at(Header, state).outcome == NONE:
+            risk += (1 - risk) * _peril(sim, stride, first, tried)
         if not has_budget(sim.meter):
             break
-        rounds += 1
-        for place in range(len(moves)):
-            risks[place] += (latest[place] - risks[place]) / rounds
-    return rounds, sim.fault
+        rounds[place] += 1
+        harm[place] += risk
+        doubt = min(math.sqrt(harm[place]), 0.75 * harm[place])
+        hopes[place] = handicaps[place] + (harm[place] - doubt) / rounds[place]
+    return (handicaps + (harm + _PRIOR) / (rounds + 1)).argmin(), sim.fault
 
 
 @kernel
-def _peril(
-    sim: Simulation, stride: int, depth: int, trials: int, first: Array, tried: Array
-) -> float:
-    """0 if a depth-first search survives for `depth` moves, and up to 1 the sooner it must lose.
+def _peril(sim: Simulation, stride: int, first: Array, tried: Array) -> float:
+    """0 if a depth-first search survives for `DEPTH` moves, and up to 1 the sooner it must lose.
 
     A move counts only if it survives in several futures, or luck would always find a way out.
     """
-    outcome = at(Header, buffer(sim, FIRST_BUFFER)).outcome
-    if outcome != NONE:
-        return 1.0 if lost(buffer(sim, FIRST_BUFFER)) else 0.0
     level = deepest = 0
     first[0], tried[0] = below(sim, 60), 0
     for _ in range(_EFFORT):
@@ -62,14 +70,14 @@ def _peril(
             continue
         action = rows(sim.moves)[(first[level] + tried[level]) % count]
         tried[level] += 1
-        for _ in range(trials if level < 2 else 1):
+        for _ in range(TRIALS if level < 2 else 1):
             fork(sim, there, here)
             if hold(sim, there, action, stride) == 0 or lost(there):
                 break
         if not lost(there):
             level += 1
             deepest = max(deepest, level)
-            if level == depth or at(Header, there).outcome != NONE:
+            if level == DEPTH or at(Header, there).outcome != NONE:
                 return 0.0
             first[level], tried[level] = first[level - 1] + tried[level - 1] - 1, 0
-    return 0.8 * (1 - deepest / depth)
+    return 0.8 * (1 - deepest / DEPTH)

@@ -28,8 +28,8 @@ class Search:
     def __init__(self, model: Model, nodes: int) -> None:
         game, self._model = model.game, model
         self.eyes, self.memory = Eyes(game), SearchMemory(game, nodes)
-        self.allowed = np.ones(len(game.actions), np.int32)
-        """For each action, whether a plan may start with it."""
+        self.prospects = np.zeros(len(game.actions))
+        """For each action, the utility of the best plan that starts with it."""
         self._visits = np.zeros(1 << 15, np.int64)
         self._pinned = Pinned(
             Quest,
@@ -37,14 +37,19 @@ class Search:
             sight=self.eyes.address,
             pace=game.outlook.pace,
             travelling=game.outlook.goal is not None,
-            allowed=self.allowed,
+            prospects=self.prospects,
             visits=tally_over(self._visits),
         )
         self.quest = self._pinned.fields
 
-    def begin(self, terms: Mapping[str, float], keys: int, plan: Array, lead: int = 0) -> bool:
-        """Start from `lead` idle ticks ahead, with `plan` as a first branch. False if it cannot."""
-        for name, value in terms.items():
+    def begin(
+        self, terms: Mapping[str, float], keys: int, plan: Array, lead: int = 0, opening: int = -1
+    ) -> bool:
+        """Start from `lead` idle ticks ahead, with `plan` as a first branch. False if it cannot.
+
+        If `opening` is an action, every plan starts with it.
+        """
+        for name, value in {**terms, "opening": opening}.items():
             self.quest[name] = value
         return self._model.run(exploration.begin, self._pinned.address, lead, plan, keys)
 

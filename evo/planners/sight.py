@@ -20,6 +20,7 @@ class Habit(Struct):
     restless: Bool  # It changes even if the player does nothing.
     shot: Bool
     few: Bool
+    least: Int64  # How many there were when the game was last watched.
     before: Int64  # Its hash in the state that others are compared with.
 
 
@@ -34,7 +35,8 @@ class Sight(Struct):
     change: Int64  # Which of their types differ from before, or 0 for none.
     situation: Int64  # What the player is and holds, and how many there are of the few.
     pose: Int64  # Where the player is, to half a cell, how it stands, and whether it has fired.
-    wealth: Float64  # The sum of its holdings.
+    wealth: Float64  # The sum of its holdings, and `appetite` for each of the few that has gone.
+    appetite: Float64
     shooting: Bool
 
 
@@ -58,7 +60,7 @@ class Eyes:
             types=self.types,
             holdings=np.zeros(game.outlook.holdings, Habit.dtype),
         )
-        self.address = self._pinned.address
+        self.address, self.fields = self._pinned.address, self._pinned.fields
 
 
 @kernel
@@ -73,6 +75,8 @@ def see(sim: Simulation, sight: Sight, state: Address) -> None:
         places = mix(seen.places, row)
         whole += places
         shooting |= habit.shot and seen.count > 0
+        if habit.few and not habit.shot and seen.count < habit.least:
+            wealth += sight.appetite * (habit.least - seen.count)
         if not habit.restless:
             layout += places
             change = mix(change, row) if seen.places != habit.before else change
@@ -107,7 +111,8 @@ def remember(sight: Sight) -> None:
 def count_few(sight: Sight) -> None:
     glance = at(Glance, sight.glance)
     for row in range(glance.types.length):
-        rows(sight.types)[row].few = rows(glance.types)[row].count <= FEW
+        habit, count = rows(sight.types)[row], rows(glance.types)[row].count
+        habit.few, habit.least = count <= FEW, count
 
 
 @kernel
