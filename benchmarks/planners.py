@@ -28,7 +28,7 @@ cookmepasta defender enemycitadel factorymanager gymkhana iceandfire jaws labyri
 painter plants racebet2 realportals realsokoban sheriff solarfox superman surround tercio thecitadel
 zenpuzzle"""
 
-SAMPLE_MCTS = "mcts:depth=10,reuse=0,curiosity=0,persistence=0"
+SAMPLE_MCTS = "mcts:reuse=0,curiosity=0"
 PLAIN_RHEA = (
     "rhea:population=10,length=10,crossover=uniform,streak=1,shift=false,fitness=last,curiosity=0"
 )

@@ -9,6 +9,7 @@ import math
 import weakref
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from hashlib import blake2b
 from numbers import Real
 from typing import Any, override
 
@@ -147,8 +148,8 @@ class InterpretedGame(Game):
 
     def _glance(self, state: Address, out: Address) -> None:
         """Only its inputs tell what a world holds, so states that look alike count as one."""
-        rest = ctypes.c_int64.from_address(out + _REST_OFFSET)
-        rest.value = hash(tuple(np.nan_to_num(self.look(self.worlds[state])).tolist()))
+        digest = blake2b(self.look(self.worlds[state]).tobytes(), digest_size=8).digest()
+        ctypes.memmove(out + _REST_OFFSET, digest, len(digest))
 
     def _copied(self, target: Address, source: Address) -> None:
         self.worlds[target] = self.duplicate(self.worlds[source])

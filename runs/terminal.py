@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # Names that users chose are never read as markup.
 out = Console(markup=False, highlight=False, emoji=False)
+if not out.is_terminal:
+    out.width = 160  # A file has no edge to fold a table at.
 notes = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
 
 

@@ -202,10 +202,11 @@ def _report(standings: dict[str, list[Standing]], folder: Path) -> Tournament:
     table, heat_map = folder / "standings.csv", folder / "win-rates.png"
     write_csv(standings, table)
     agents = [row.agent for row in standings[OVERALL]]
-    rates = [{row.agent: row.win_rate for row in rows} for rows in standings.values()]
-    shares = np.array([[each[agent] for agent in agents] for each in rates])
-    viz.save_heat_map(short_names(list(standings)), agents, shares, heat_map, "Win rates")
     overall = standings.pop(OVERALL)
+    shown = standings | ({OVERALL: overall} if len(standings) > 1 else {})
+    rates = [{row.agent: row.win_rate for row in rows} for rows in shown.values()]
+    shares = np.array([[each[agent] for agent in agents] for each in rates])
+    viz.save_heat_map(short_names(list(shown)), agents, shares, heat_map, "Win rates")
     return Tournament(overall, standings, folder, table, heat_map)
 
 

@@ -155,15 +155,15 @@ class Explorer(Planner):
 
     def _search_afresh(self) -> None:
         model, search = self.model, self.search
-        if not self.stride and self.stale < 16:  # The player may have been hemmed in.
+        if not self.stride and model.state.tick % 8 == 0:  # The player may have been hemmed in.
             self._measure_stride(0.2)
         if model.state.tick % 16 == 0:
             model.allow(0.3)
             search.quest["restless"] |= model.run(probes.wait, search.eyes.address, 40)[1]
         model.allow(1.0)
+        self._winning = self._committed = False
         self.replan()
         self._expected_calls = max(model.calls, self._expected_calls // 2)
-        self._committed = False
 
     @override
     def thoughts(self) -> list[Thought]:

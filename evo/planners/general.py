@@ -11,6 +11,7 @@ import numpy as np
 
 from . import probes
 from .explorer import Explorer
+from .rhea import Rhea
 from .safety import vet
 from .search import FrontierOptions
 
@@ -51,6 +52,12 @@ class General(Explorer):
     def prepare(self) -> None:
         self.terms, self._record, self._record_tick = TERMS, -math.inf, 0
         super().prepare()
+        # Novelty needs something to tell states apart by. Without it, evolving plans does better.
+        self._evolver = None
+        if not (self.game.outlook.types or self.stride) and self.search.quest["restless"]:
+            self._evolver = Rhea(self.game, seed=int(self.random.integers(2**63)))
+            self._evolver.model = self.model
+            self._evolver.prepare()
 
     @override
     def load_kernels(self) -> None:
@@ -67,6 +74,10 @@ class General(Explorer):
     @override
     def replan(self) -> None:
         model, search, old = self.model, self.search, self.plan
+        if self._evolver:
+            self._evolver.think()
+            self.plan = np.array([self._evolver.choose()], np.int32)
+            return
         head = model.state.header
         if head.progress > self._record:
             self._record, self._record_tick = head.progress, head.tick

@@ -39,17 +39,15 @@ class Mcts(TreeSearch):
         """Let bandits choose `depth` and `exploration` for each simulation."""
         curiosity: float = Field(default=0.01, ge=0)
         """The cost of ending where the player has been, times the root of its visits there."""
-        persistence: float = Field(default=0.0, ge=0, le=1)
-        """The chance that a random rollout repeats its last action."""
         rollout: str = ""
         """A champion that rollouts follow, four moves in five. By default they are random."""
 
     @override
     def prepare(self) -> None:
-        options, fields = self.options, self.model.fields
+        options = self.options
         self.tree = SearchTree(options.nodes, MAX_DEPTH)
         self.reuse, self.repeat = options.reuse or None, options.repeat
-        fields["curiosity"], fields["persistence"] = options.curiosity, options.persistence
+        self.model.fields["curiosity"] = options.curiosity
         self._tuner = new_tuner() if options.adaptive else None
         self._guidance = self.guide and follow(self.guide, self.model)
 

@@ -87,7 +87,8 @@ class Planner(ABC):
 
     def rehearse(self, state: State) -> None:
         """Compile or load the kernels, with a stand-in, so that no real decision waits for them."""
-        if (role := (type(self), repr(self.options), self.guide is None)) not in _rehearsed:
+        role = type(self), type(self.game), repr(self.options), self.guide is None
+        if role not in _rehearsed:
             stand_in = type(self)(self.game, self.options, Budget(calls=100), 0, self.guide)
             if state.outcome == Outcome.NONE:
                 stand_in.act(state)

@@ -6,7 +6,7 @@ A fault ends the budget, so that any search stops by itself. `Model.run` then de
 import math
 
 from ...games import contract
-from ...games.chance import below, bits, uniform
+from ...games.chance import below, bits
 from ...games.compiling import inlined, kernel
 from ...games.contract import DRAW, NONE, THREE_ARGUMENTS, WIN, Engine, Header
 from ...games.glance import Glance, mix
@@ -53,7 +53,6 @@ class Simulation(Struct):
     fault: Int64
     repeat: Int64  # For how many ticks `play` holds an action.
     curiosity: Float64  # What it costs to stand where the real game has often been.
-    persistence: Float64  # The chance that a random rollout repeats its last action.
     policy: Int64  # If not 0, `policy(simulation, state, policy_data)` picks a rollout's actions.
     policy_data: Int64
 
@@ -169,14 +168,11 @@ def worth(sim: Simulation, state: Address) -> float:
 @kernel
 def roll_out(sim: Simulation, state: Address, moves: int) -> bool:
     """Play on by the rollout policy. Returns false if the budget cut it short."""
-    action = -1
     for _ in range(moves):
         if not going(sim, state):
             return at(Header, state).outcome != NONE
         if sim.policy:
             action = _call_policy(sim.policy, (address(sim), state, sim.policy_data))
-        elif action >= 0 and sim.persistence and uniform(sim) < sim.persistence:
-            action = playable(sim, state, action)
         else:
             action = random_move(sim, state)
         if sim.fault == 0:

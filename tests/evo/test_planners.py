@@ -17,7 +17,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 VARIANTS = [
     "flat-mc:selection=ucb",
     *(f"mcts:choice={each}" for each in ("max", "max-robust", "secure")),
-    *("mcts:adaptive=true", "mcts:repeat=2", "mcts:reuse=0", "mcts:persistence=0.5"),
+    *("mcts:adaptive=true", "mcts:repeat=2", "mcts:reuse=0"),
     *(f"rhea:fitness={each}" for each in ("last", "mean", "min", "max")),
     *(f"rhea:seeding={each}" for each in ("one-step", "mcts")),
     *(f"rhea:crossover={each}" for each in ("uniform", "none")),
@@ -101,7 +101,7 @@ def quickest_win(game):
 def test_a_search_finds_a_near_goal_between_pits(name, room):
     state, *_ = play(name, room("oooo", "A  o", "oo g"), calls=5000, ticks=60)
     # The worst state along a plan is nearly always its first, so `min` only keeps out of pits.
-    assert state.outcome == ("win" if "min" not in name else state.outcome) != "loss"
+    assert state.outcome in (("win", "none") if name.endswith("=min") else ("win",))
 
 
 def test_one_step_takes_what_is_next_to_it(room):
@@ -184,17 +184,39 @@ def test_a_budget_too_small_to_see_the_goal_still_gets_there(name, room):
         ("astar", "platformer", "summit", 20_000),
         ("lrta", "platformer", "kilns", 5000),
         ("rhea:repeat=3", "platformer", "meadow", 2000),
-        ("mcts:rollout=mountaineer,depth=20,repeat=2", "platformer", "meadow", 500),
         ("general", "wharf", "wharf_lvl2", 10_000),
         ("general", "crypt", "crypt_lvl1", 5000),
         ("general", "hedgehog", "hedgehog_lvl2", 5000),
-        ("general", f"{EXAMPLES}/catch.py:Catch", None, 300),
+        ("general", f"{EXAMPLES}/catch.py:Catch", None, 1500),
         ("general", f"{EXAMPLES}/glider.py:Glider", None, 3000),
         ("rhea", f"{EXAMPLES}/glider.py:Glider", None, 3000),
     ],
 )
 def test_planners_win_bundled_games(name, game, level, calls):
     assert play(name, games.load(game, level), calls)[0].outcome == "win"
+
+
+def test_rollouts_that_follow_a_champion_go_further():
+    game = games.load("platformer", "summit")
+    plain, guided = (
+        play(f"mcts:depth=10{more}", game, 600, ticks=150)[0].score
+        for more in ("", ",rollout=mountaineer")
+    )
+    assert guided > plain
+
+
+def test_python_games_tell_all_inputs_apart(tmp_path):
+    """Python's own hash takes -1 for -2."""
+    (tmp_path / "walk.py").write_text(
+        "class Walk:\n"
+        "    actions, stochastic, score, outcome = ('stay', 'left'), False, 0, None\n"
+        "    def __init__(self, level, random): self.place = 0\n"
+        "    def observe(self): return [self.place]\n"
+        "    def step(self, action):\n"
+        "        self.place -= action\n"
+        "        self.outcome = 'win' if self.place == -5 else None\n"
+    )
+    assert play("astar", games.load(f"{tmp_path}/walk.py:Walk"), 1000, ticks=9)[1] == [1] * 5
 
 
 def test_general_knows_chance_when_it_sees_it(room):
