@@ -6,18 +6,19 @@ from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from types import FrameType
 
-from ..games import interpreted
+from ..games import Game, interpreted
 
 
 @contextmanager
-def keeping_ctrl_c(check: Callable[[], None]) -> Generator[Callable[[], None]]:
+def keeping_ctrl_c(game: Game, check: Callable[[], None]) -> Generator[Callable[[], None]]:
     """Give a `check` that also raises any Ctrl-C that had to wait.
 
     A signal that arrives in a kernel is raised on the first line of the next callback. No `try`
     covers that line, so ctypes would drop it, and the kernel would go on with a made-up result.
     """
     is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+    is_usual = is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not (is_usual and isinstance(game, interpreted.InterpretedGame)):
         yield check
         return
     waiting = False

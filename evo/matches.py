@@ -12,7 +12,9 @@ from ..games.settings import Settings
 from ..genomes.episodes import EpisodeSettings, play
 from ..genomes.network import Network
 from ..genomes.wiring import pack
+from .interrupts import keeping_ctrl_c
 from .planners import Budget, Planner, planner_class
+from .task import Task
 
 
 class Agent(Settings):
@@ -27,7 +29,14 @@ class Agent(Settings):
     network: Network | None = None
     """A champion's network, or the one that a planner's rollouts follow."""
     episode: EpisodeSettings = EpisodeSettings()
-    """A planner heeds only `max_ticks`."""
+    """A champion's own terms. The venue's `max_ticks` overrules theirs."""
+    view: dict[str, Any] = {}
+    """The game settings that say what the network sees and does."""
+
+    def build(self, spec: GameSpec, level: Level) -> Game:
+        """The game, as its network is used to seeing it."""
+        own = {key: value for key, value in self.view.items() if key in spec.settings}
+        return games.build(spec.model_copy(update={"settings": spec.settings | own}), level)
 
     def require_fit(self, game: Game) -> None:
         """Raise `InputError` unless it can play `game`."""
@@ -48,14 +57,27 @@ class Agent(Settings):
         return kind(game, kind.Options.parse(self.options), self.budget, seed, self.network)
 
 
-def perform(agent: Agent, game: Game, seed: int, trails: bool = False) -> Iterator[Moment]:
+def perform(
+    agent: Agent, game: Game, seed: int, max_ticks: int, trails: bool = False
+) -> Iterator[Moment]:
     """A planner's episode, one tick at a time, and if asked with what it is considering."""
     planner, state, action = agent.new_planner(game, seed), game.start(seed), None
-    while state.outcome == Outcome.NONE and state.tick < agent.episode.max_ticks:
+    planner.last_tick = max_ticks
+    while state.outcome == Outcome.NONE and state.tick < max_ticks:
         chosen = planner.act(state)
         yield Moment(state, action, trails=planner.trails() if trails else ())
         state.step(action := chosen)
     yield Moment(state, action)
+
+
+class Venue(NamedTuple):
+    spec: GameSpec
+    level: Level
+    max_ticks: int
+
+
+def venues_of(task: Task) -> list[Venue]:
+    return [Venue(task.spec, level, task.episode.max_ticks) for level in task.levels]
 
 
 class Match(NamedTuple):
@@ -77,36 +99,42 @@ class Programme:
     """Some agents, and the levels of games that they may meet on. `scheduler` can run it."""
 
     agents: list[Agent]
-    venues: list[tuple[GameSpec, Level]]
-    _built: dict[int, Game] = field(default_factory=dict[int, Game], init=False)
+    venues: list[Venue]
+    _built: dict[tuple[int, str], Game] = field(default_factory=dict, init=False)
 
-    def game(self, venue: int) -> Game:
-        if venue not in self._built:
-            self._built.clear()  # Matches come level by level, and a large level takes much memory.
-            self._built[venue] = games.build(*self.venues[venue])
-        return self._built[venue]
+    def game(self, agent: Agent, venue: int) -> Game:
+        if (key := (venue, repr(agent.view))) not in self._built:
+            if any(built != venue for built, _ in self._built):
+                self._built.clear()  # Matches come level by level, and a level may be large.
+            self._built[key] = agent.build(self.venues[venue].spec, self.venues[venue].level)
+        return self._built[key]
 
     def check(self) -> None:
         """Raise `InputError` unless every agent can play everywhere."""
         for venue in range(len(self.venues)):
             for agent in self.agents:
-                agent.require_fit(self.game(venue))
+                agent.require_fit(self.game(agent, venue))
 
     def warm_up(self) -> None:
         for agent in self.agents:
             if agent.planner:
-                agent.new_planner(self.game(0), 0).rehearse(self.game(0).start())
+                game = self.game(agent, 0)
+                with keeping_ctrl_c(game, lambda: None):
+                    agent.new_planner(game, 0).rehearse(game.start())
 
     def do(self, job: Match, check: Callable[[], None] = lambda: None) -> Ending:
-        agent, game = self.agents[job.agent], self.game(job.venue)
-        if not agent.planner and agent.network:
-            [[end]] = play(game, pack([agent.network]), np.array([job.seed]), agent.episode, check)
-            return Ending(OUTCOMES[end["outcome"]], float(end["score"]), int(end["steps"]))
-        moments = perform(agent, game, job.seed)
-        state = next(moments).state
-        for _ in moments:
-            check()
-        return Ending(state.outcome, state.score, state.tick)
+        agent, max_ticks = self.agents[job.agent], self.venues[job.venue].max_ticks
+        game = self.game(agent, job.venue)
+        with keeping_ctrl_c(game, check) as check:
+            if not agent.planner and agent.network:
+                terms = agent.episode.model_copy(update={"max_ticks": max_ticks})
+                [[end]] = play(game, pack([agent.network]), np.array([job.seed]), terms, check)
+                return Ending(OUTCOMES[end["outcome"]], float(end["score"]), int(end["steps"]))
+            moments = perform(agent, game, job.seed, max_ticks)
+            state = next(moments).state
+            for _ in moments:
+                check()
+            return Ending(state.outcome, state.score, state.tick)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Programme, (self.agents, self.venues)  # Built games hold addresses.

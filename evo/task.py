@@ -1,7 +1,6 @@
 """What a population is asked to play."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,7 +9,6 @@ import numpy as np
 
 from .. import games
 from ..games import Game, GameSpec, InputError, Inputs, Level
-from ..games.interpreted import InterpretedGame
 from ..games.memory import Array
 from ..genomes.controllers import Controllers
 from ..genomes.episodes import EpisodeSettings, play
@@ -68,8 +66,7 @@ class Task:
     ) -> Array:
         """`Ending` records [controller, level, episode], for `seeds` [level, episode]."""
         pairs = zip(self.games, seeds, strict=True)
-        guard = keeping_ctrl_c if isinstance(self.games[0], InterpretedGame) else nullcontext
-        with guard(check) as check:
+        with keeping_ctrl_c(self.games[0], check) as check:
             return np.stack(
                 [play(game, controllers, row, self.episode, check) for game, row in pairs], 1
             )

@@ -87,10 +87,10 @@ def _look(state: State, dice: random.Random) -> Iterator[str]:
         if count < 1 or not set(moves[:count].tolist()) <= set(legal):
             yield "`moves` must give one or more of the legal actions"
         outputs = np.array([dice.uniform(-1, 1) for _ in game.outputs], np.float32)
-        if _decide(game.engine, state.address, outputs) not in legal:
+        if state.decide(outputs) not in legal:
             yield "`decide` chose an action that is not legal"
         if len(game.actions) == 1:  # The decision itself may be the action. Leave a neutral one.
-            _decide(game.engine, state.address, outputs * 0)
+            state.decide(outputs * 0)
 
 
 def _step_with_copy(state: State, action: int) -> Iterator[str]:
@@ -107,8 +107,3 @@ def _step_with_copy(state: State, action: int) -> Iterator[str]:
 @entry
 def _moves(engine: Address, state: Address, out: Array) -> int:
     return contract.moves(at(Engine, engine), state, address(out))
-
-
-@entry
-def _decide(engine: Address, state: Address, outputs: Array) -> int:
-    return contract.decide(at(Engine, engine), state, address(outputs))

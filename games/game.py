@@ -1,7 +1,7 @@
 """A game on one level, as Python sees it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -120,6 +120,9 @@ class Game(ABC):
 
     episode_defaults: ClassVar[Mapping[str, Any]] = {}
     """The values of the `[episode]` section that suit this game."""
+
+    controller_keys: ClassVar[Collection[str]] = ()
+    """The keys of `Options` that change only what a controller sees and does, and not the game."""
 
     actions: tuple[str, ...]
     """The names of the actions. `State.step` takes an index into them."""

@@ -36,6 +36,8 @@ class Outlook:
     """The most progress that one tick usually makes."""
     stride: int | None = None
     """For how many ticks a search may hold each action. By default it finds out."""
+    steady: bool = False
+    """Whether the moves worth trying hardly ever change, so that a plan needs no others."""
 
 
 class Seen(Struct):

@@ -77,6 +77,10 @@ class PlainGame(InterpretedGame):
         names = getattr(world, "inputs", None) or [f"input {number}" for number in range(count)]
         self.inputs = names if isinstance(names, Inputs) else Inputs(extras=tuple(map(str, names)))
         self.look(world)
+        try:
+            self.duplicate(world)
+        except TypeError:  # It holds something like a generator or an open file.
+            self.copyable = False
 
     def _needs(self, what: str) -> InputError:
         return InputError(f"{self.spec.name}: the class needs {what}.")

@@ -1,6 +1,7 @@
 """A moment in an episode, as Python sees it."""
 
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Self
@@ -45,6 +46,9 @@ class Rollouts:
 
 class State:
     """A game in progress. `Game.start` makes one."""
+
+    on_steps: Callable[[int], None] | None = None
+    """Is told how many steps this state and its copies play, so that a budget can count them."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -94,11 +98,14 @@ class State:
             smaller = self.buffer
             self._allocate()
             _copy(game.engine, self.address, smaller.ctypes.data)
+        if self.on_steps:
+            self.on_steps(1)
 
     def copy(self) -> Self:
         """An exact and independent twin, random state included."""
         self._require_copies()
         twin = type(self)(self.game)
+        twin.on_steps = self.on_steps
         if fault := _copy(self.game.engine, twin.address, self.address):
             self.game.recover(fault)
         return twin
@@ -125,6 +132,13 @@ class State:
         _observe(self.game.engine, self.address, wanted, values)
         self._raise_fault()
         return values
+
+    def decide(self, outputs: ArrayLike) -> int:
+        """The action that a controller's outputs, one for each of `game.outputs`, stand for."""
+        values = np.array(outputs, np.float32).reshape(len(self.game.outputs))
+        action = _decide(self.game.engine, self.address, values)
+        self._raise_fault()
+        return action
 
     def sprites(self) -> list[Sprite]:
         """Everything in play, as (kind, x, y)."""
@@ -154,6 +168,8 @@ class State:
                 game.engine, self.address, game.allocate(), chunk, seed, first, *out
             ):
                 game.recover(fault)
+        if self.on_steps:
+            self.on_steps(int(ends.steps.sum()))
         return ends
 
     def _raise_fault(self) -> None:
@@ -200,6 +216,11 @@ def _step(engine: Address, state: Address, spare: Array, action: int) -> int:
 def _copy(engine: Address, target: Address, source: Address) -> int:
     contract.copy(at(Engine, engine), target, source)
     return at(Header, target).fault
+
+
+@entry
+def _decide(engine: Address, state: Address, outputs: Array) -> int:
+    return contract.decide(at(Engine, engine), state, address(outputs))
 
 
 @entry

@@ -8,6 +8,7 @@ from typing import Any
 from .. import games
 from ..evo.matches import Agent
 from ..evo.planners import PLANNERS, Budget, Planner, planner_class
+from ..evo.planners.guidance import GuidedOptions
 from ..evo.task import Task
 from ..games import Game, GameSpec, InputError
 from ..games.catalogue import Name
@@ -43,9 +44,7 @@ def is_planner(agent: Name) -> bool:
     return name in PLANNERS or name.endswith(".py")
 
 
-def find_planner(
-    label: str, calls: int | None, ms: float | None, episode: EpisodeSettings
-) -> Agent:
+def find_planner(label: str, calls: int | None, ms: float | None) -> Agent:
     """Read `name:key=value,key=value`. The keys `calls` and `ms` replace the shared budget."""
     name, _, rest = label.partition(":")
     if name.endswith(".py") and rest:
@@ -59,22 +58,31 @@ def find_planner(
         options = kind.Options.parse(written, siblings=Budget.model_fields)
     except InputError as error:
         raise InputError(f"{label}: {error}") from None
-    guide = getattr(options, "rollout", "")
+    guided = isinstance(options, GuidedOptions) and options.rollout
+    guide = find_champion(guided) if guided else None
     return Agent(
         label=label,
         planner=name,
         options=options.model_dump(mode="json"),
         budget=budget,
-        network=find_champion(guide).network if guide else None,
-        episode=EpisodeSettings(max_ticks=episode.max_ticks),
+        network=guide and guide.network,
+        view=_view_of(guide) if guide else {},
     )
+
+
+def _view_of(champion: Champion) -> dict[str, Any]:
+    spec = champion.game
+    keys = () if spec.kind in ("python", "gym") else games.game_class(spec).controller_keys
+    return {key: spec.settings[key] for key in keys if key in spec.settings}
 
 
 def planner(
     name: str, game: Game, *, calls: int | None = None, ms: float | None = None, seed: int = 0
 ) -> Planner:
     """A planner for one episode of `game`, by a name such as `rhea:length=20`."""
-    agent = find_planner(name, calls, ms, EpisodeSettings())
+    if not isinstance(game, Game):
+        raise InputError(f"a planner needs a game from `games.load`, not {game!r}.")
+    agent = find_planner(name, calls, ms)
     agent.require_fit(game)
     return agent.new_planner(game, seed)
 
@@ -86,12 +94,13 @@ def _setting(part: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
-def find_agent(label: str, calls: int | None, ms: float | None, episode: EpisodeSettings) -> Agent:
+def find_agent(label: str, calls: int | None, ms: float | None) -> Agent:
     """A planner, or a champion, which plays on its own terms."""
     if is_planner(label):
-        return find_planner(label, calls, ms, episode)
+        return find_planner(label, calls, ms)
     champion = find_champion(label)
-    return Agent(label=label, network=champion.network, episode=champion.episode)
+    view = _view_of(champion)
+    return Agent(label=label, network=champion.network, episode=champion.episode, view=view)
 
 
 def new_task(game: Name | None, levels: Sequence[Name], settings: Mapping[str, Any] | None) -> Task:
@@ -100,7 +109,8 @@ def new_task(game: Name | None, levels: Sequence[Name], settings: Mapping[str, A
     for key in sections["episode"].keys() - {"max_ticks"}:
         raise InputError(f"'episode.{key}' cannot be set here. Only episode.max_ticks can.")
     spec = games.find_game(game or "platformer", sections["game"])
-    episode = EpisodeSettings.parse(sections["episode"], "episode.")
+    usual = games.game_class(spec).episode_defaults
+    episode = EpisodeSettings.parse({**usual, **sections["episode"]}, "episode.")
     return Task(spec, tuple(games.find_levels(spec, levels)), episode)
 
 

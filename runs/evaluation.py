@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..evo.evaluator import Evaluator
-from ..evo.matches import Ending, Match, Programme
+from ..evo.matches import Ending, Match, Programme, venues_of
 from ..evo.scheduler import finished
 from ..evo.task import EVALUATION, Task
 from ..games import OUTCOMES, InputError, Outcome
@@ -81,8 +81,8 @@ def evaluate(
     if not is_planner(agent):
         return _evaluate_champion(agent, game, names(level), episodes, seed, workers, settings)
     task = new_task(game, names(level), settings)
-    player = find_planner(str(agent), calls, ms, task.episode)
-    programme = Programme([player], [(task.spec, each) for each in task.levels])
+    player = find_planner(str(agent), calls, ms)
+    programme = Programme([player], venues_of(task))
     programme.check()
     seeds = fresh_seeds(task, 1 if episodes is None else episodes, seed).tolist()
     matches = [Match(0, venue, each) for venue, row in enumerate(seeds) for each in row]

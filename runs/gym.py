@@ -1,6 +1,7 @@
 """Any game as a Gymnasium environment. Importing this module registers the bundled ones."""
 
 import copy
+import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, override
 
@@ -62,8 +63,9 @@ class GameEnv(gymnasium.Env[Array, np.int64]):
         before = state.score
         state.step(int(action))
         observation, info = self._report()
-        truncated = state.outcome == Outcome.TIMEOUT
-        terminated = state.outcome != Outcome.NONE and not truncated
+        terminated = state.outcome not in (Outcome.NONE, Outcome.TIMEOUT)
+        last_tick = self.game.episode_defaults.get("max_ticks", math.inf)
+        truncated = not terminated and (state.outcome == Outcome.TIMEOUT or state.tick >= last_tick)
         return observation, state.score - before, terminated, truncated, info
 
     def _report(self) -> tuple[Array, dict[str, Any]]:

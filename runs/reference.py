@@ -11,6 +11,7 @@ import tomli_w
 from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
 from ..evo.planners import PLANNERS, planner_class
+from ..evo.planners.registry import planners_in
 from ..games import InputError
 from ..games.errors import suggest
 from ..games.settings import Settings
@@ -55,7 +56,8 @@ def settings_of(name: str) -> Listing:
     """The keys of an algorithm, an agent or a game, as 'key = default', each with its meaning."""
     if name in ALGORITHMS:
         return {name: _entries("algorithm.", algorithm_class(name).Options, {})}
-    if name in PLANNERS:
+    file, _, attribute = name.rpartition(":")
+    if name in PLANNERS or (file.endswith(".py") and attribute in planners_in(file)):
         entries = _entries("", planner_class(name).Options, {}).items()
         settings = {line.replace(" = ", "=").replace('"', ""): why for line, why in entries}
         return {name: settings or {"(none)": "It has no settings."}}

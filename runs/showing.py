@@ -50,7 +50,7 @@ def watch(
     with terminal.working():
         if is_planner(agent):
             task = new_task(game, levels, settings)
-            endless = _planner_shows(find_planner(agent, calls, ms, task.episode), task, seed)
+            endless = _planner_shows(find_planner(agent, calls, ms), task, seed)
         else:
             endless = _champion_shows(agent, game, levels, seed, settings)
         first = next(endless)  # Mistakes in the input come to light before a window opens.
@@ -84,10 +84,11 @@ def _planner_shows(agent: Agent, task: Task, seed: int | None) -> Iterator[viz.S
     """The episodes that `eval` plays, each level in turn."""
     for turn in count():
         episode, level = divmod(turn, len(task.levels))
-        game = games.build(task.spec, task.levels[level])
+        game = agent.build(task.spec, task.levels[level])
         agent.require_fit(game)
         chosen = int(fresh_seeds(task, episode + 1, seed)[level, episode])
-        recording = Recording(game, chosen, matches.perform(agent, game, chosen, trails=True))
+        live = matches.perform(agent, game, chosen, task.episode.max_ticks, trails=True)
+        recording = Recording(game, chosen, live)
         yield viz.Show(
             game, recording.moments, f"{agent.label}: {_place(game.spec, game.level.name)}"
         )

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .. import games
-from ..evo.matches import Agent, Ending, Match, Programme
+from ..evo.matches import Agent, Ending, Match, Programme, venues_of
 from ..evo.scheduler import finished
 from ..evo.task import Task
 from ..games import InputError, Outcome
@@ -20,7 +20,8 @@ from ..games.catalogue import Name, names
 from ..games.errors import suggest
 from ..games.files import read_text, replacing
 from ..games.settings import Settings
-from .agents import find_agent, new_task
+from ..games.user import code_digest
+from .agents import champion_task, find_agent, find_champion, new_task
 from .evaluation import MAX_EPISODES, Progress, fresh_seeds, require_workers
 from .folder import RESULTS, RunFolder
 from .standings import OVERALL, Standing, rank, write_csv
@@ -70,16 +71,23 @@ def tournament(
 ) -> Tournament:
     """Play every agent on the same `episodes` seeds of every level of every game.
 
+    With no `game`, they play the first champion's game and levels, or else the platformer.
     The same call goes on where an earlier one stopped. With the same `out`, so does one that adds
     agents, games or episodes.
     """
     require_workers(workers)
-    tasks = _tasks(list(dict.fromkeys(names(game))), names(level), settings or {})
     labels = list(dict.fromkeys(names(agents)))
     if not labels:
         raise InputError("a tournament needs at least one agent.")
-    players = [find_agent(label, calls, ms, tasks[0].episode) for label in labels]
-    programme = Programme(players, [(task.spec, each) for task in tasks for each in task.levels])
+    players = [find_agent(label, calls, ms) for label in labels]
+    champions = [each.label for each in players if not each.planner]
+    if champions and not names(game):
+        tasks = [
+            champion_task(champions[0], find_champion(champions[0]), None, names(level), settings)
+        ]
+    else:
+        tasks = _tasks(list(dict.fromkeys(names(game))), names(level), settings or {})
+    programme = Programme(players, [venue for task in tasks for venue in venues_of(task)])
     if len(players) * len(programme.venues) * episodes > MAX_EPISODES:
         raise InputError(f"a tournament can have at most {MAX_EPISODES:,} episodes.")
     programme.check()
@@ -91,7 +99,7 @@ def tournament(
         lines = _play(programme, keys, folder.path / "episodes.jsonl", workers, progress)
         endings: dict[str, dict[str, list[Ending]]] = {task.spec.name: {} for task in tasks}
         for match, key in keys.items():
-            line, played = lines[key], endings[programme.venues[match.venue][0].name]
+            line, played = lines[key], endings[programme.venues[match.venue].spec.name]
             ending = Ending(line.outcome, line.score, line.ticks)
             played.setdefault(labels[match.agent], []).append(ending)
         return _report(rank(endings), folder.path)
@@ -120,8 +128,9 @@ def _tasks(wanted: list[str], levels: list[str], settings: Mapping[str, Any]) ->
 def _keys(programme: Programme, seeds: list[list[int]]) -> Iterator[tuple[Match, str]]:
     """Every match, level by level, with the hash that it is recorded under."""
     agents = [_agent_digest(agent) for agent in programme.agents]
-    for venue, (spec, level) in enumerate(programme.venues):
-        place = _digest(spec.model_dump_json(), level.model_dump_json(), _code(spec.name))
+    for venue, (spec, level, max_ticks) in enumerate(programme.venues):
+        terms = spec.model_dump_json(), level.model_dump_json(), str(max_ticks)
+        place = _digest(*terms, _code(spec.name))
         for number, agent in enumerate(agents):
             for seed in seeds[venue]:
                 yield Match(number, venue, seed), _digest(agent, place, str(seed))
@@ -132,9 +141,9 @@ def _agent_digest(agent: Agent) -> str:
 
 
 def _code(name: str) -> str:
-    """A hash of the file in `file.py:name`, so that an edit plays its episodes again."""
-    file = Path(name.rpartition(":")[0]).expanduser()
-    return sha256(file.read_bytes()).hexdigest() if file.suffix == ".py" else ""
+    """A hash of the code of `file.py:name`, so that no episode from before an edit counts."""
+    file = name.rpartition(":")[0]
+    return code_digest(file) if file.endswith(".py") else ""
 
 
 def _digest(*parts: str) -> str:
@@ -152,8 +161,8 @@ def _play(
     lines = _read(path)
     if not lines.keys() <= set(keys.values()):
         raise InputError(
-            f"{path.parent}: this folder holds a tournament of other agents, games or settings. "
-            "Repeat or extend its command, or choose another --out."
+            f"{path.parent}: this folder holds a tournament of other agents, games or settings, "
+            "or of an earlier version of their files. Choose another --out."
         )
     missing = [match for match, key in keys.items() if key not in lines]
     with (
@@ -161,7 +170,7 @@ def _play(
         closing(finished(programme, missing, workers)) as results,
     ):
         for match, ending in results if missing else ():
-            spec, level = programme.venues[match.venue]
+            spec, level, _ = programme.venues[match.venue]
             agent, key = programme.agents[match.agent].label, keys[match]
             where = {"game": spec.name, "level": level.name, "seed": match.seed}
             lines[key] = _Line.parse({"key": key, "agent": agent, **where, **ending._asdict()})

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from ...games.settings import Settings
+from .model import among
 from .planner import Planner, Thought, ranked
 
 _BATCH = 64
@@ -18,7 +19,10 @@ class RandomPlay(Planner):
 
     @override
     def choose(self) -> int:
-        actions = self.model.state.legal_actions()
+        state, game = self.model.state, self.game
+        if len(game.actions) == 1:  # Continuous controls take their values from the outputs.
+            return state.decide(self.random.uniform(-1, 1, len(game.outputs)))
+        actions = state.legal_actions()
         return actions[self.random.integers(len(actions))]
 
 
@@ -46,7 +50,7 @@ class RandomSearch(Planner):
 
     @override
     def choose(self) -> int:
-        moves, best = np.array(self.model.moves, np.int32), -np.inf
+        moves, best = np.array(self.model.repertoire, np.int32), -np.inf
         self._records = [[self.model.moves[0]]]
         while not self.model.spent:
             plans = moves[self.random.integers(len(moves), size=(_BATCH, self.options.length))]
@@ -54,7 +58,7 @@ class RandomSearch(Planner):
             if len(values) and values.max() > best:
                 best = values.max()
                 self._records.insert(0, plans[values.argmax()].tolist())
-        return self._records[0][0]
+        return among(self.model.moves, self._records[0][0])
 
     @override
     def thoughts(self) -> list[Thought]:

@@ -1,5 +1,6 @@
 """What a planner may spend on one decision, and the meter that kernels count it on."""
 
+import math
 import time
 from typing import Any, Self
 
@@ -29,6 +30,11 @@ class Budget(Settings):
     @property
     def most_calls(self) -> int:
         return self.calls or (UNLIMITED if self.ms else DEFAULT_CALLS)
+
+    @property
+    def is_long(self) -> bool:
+        """Whether a decision may take longer than a person will wait for Ctrl-C."""
+        return self.most_calls > 5 * DEFAULT_CALLS and (self.ms or math.inf) > 200
 
     def for_set_up(self) -> Self:
         """What a planner may spend before the first tick."""

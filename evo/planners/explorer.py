@@ -117,7 +117,8 @@ class Explorer(Planner):
         """See what happens if the player does nothing."""
         self.model.allow(share)
         life, restless, fell = self.model.run(probes.wait, self.search.eyes.address, _LONGEST_WAIT)
-        self.search.quest["restless"], self._idle_life = restless, 0 if fell else life
+        self.search.quest["restless"] = restless
+        self._idle_life = 0 if fell else min(life, self.last_tick - self.model.state.tick)
         self.model.allow(1.0)
 
     def _start_pondering(self, lead: int) -> None:

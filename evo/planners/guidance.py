@@ -14,6 +14,7 @@ from ...games.memory import (
     at,
     clear_bytes,
 )
+from ...games.settings import Settings
 from ...genomes.controllers import act
 from ...genomes.network import Network
 from ...genomes.wiring import pack
@@ -21,6 +22,11 @@ from .model import Model
 from .simulation import Simulation, random_move
 
 OBEDIENCE = 0.8  # The rest is random, or a game without chance would give one rollout for ever.
+
+
+class GuidedOptions(Settings):
+    rollout: str = ""
+    """A champion that rollouts follow, four moves in five. By default they are random."""
 
 
 class Guidance(Struct):

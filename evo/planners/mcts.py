@@ -9,7 +9,7 @@ from ...games.compiling import entry
 from ...games.memory import Address, Array, at
 from ...games.settings import Settings
 from .budget import has_budget
-from .guidance import follow
+from .guidance import GuidedOptions, follow
 from .simulation import Simulation, buffer, fork, roll_out, worth
 from .tree import MAX_DEPTH, Tree, abandon, back_up, descend
 from .tree_search import SearchTree, TreeOptions, TreeSearch
@@ -28,7 +28,7 @@ class RolloutOptions(Settings):
 class Mcts(TreeSearch):
     """Open-loop Monte Carlo tree search."""
 
-    class Options(TreeOptions, RolloutOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
+    class Options(GuidedOptions, TreeOptions, RolloutOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
         reuse: float = Field(default=0.6, ge=0, le=1)
         """Keep the played move's subtree, with its counts multiplied by this. 0 starts afresh."""
         repeat: int = Field(default=1, ge=1, le=1000)
@@ -39,8 +39,6 @@ class Mcts(TreeSearch):
         """Let bandits choose `depth` and `exploration` for each simulation."""
         curiosity: float = Field(default=0.01, ge=0)
         """The cost of ending where the player has been, times the root of its visits there."""
-        rollout: str = ""
-        """A champion that rollouts follow, four moves in five. By default they are random."""
 
     @override
     def prepare(self) -> None:

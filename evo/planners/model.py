@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...games import Game, InputError, Outcome, State
 from ...games.chance import bits
 from ...games.compiling import entry
 from ...games.contract import FULL, Header
+from ...games.errors import suggest
 from ...games.game import MAX_STATE_BYTES
 from ...games.memory import Address, Array, Pinned, at
 from . import plans
@@ -26,9 +28,11 @@ class Model:
     """Plays ahead from the state of the current decision, and counts what that costs."""
 
     state: State
-    """A copy of the state to plan from, with a random state of its own."""
+    """A reseeded copy of the state to plan from. Its copies' steps count as calls."""
     moves: list[int]
     """The actions worth trying there."""
+    repertoire: list[int]
+    """The actions that a plan may need. Some games allow others later than they do now."""
 
     def __init__(self, game: Game, seed: int) -> None:
         self.game = game
@@ -43,12 +47,17 @@ class Model:
         )
         self.address: Address = self._pinned.address
         self.fields = self._pinned.fields
-        self._share = 1.0
+        self._share, self._buffers = 1.0, game.allocate(BUFFERS, Header.size)
+        self._count_steps = partial(_count_steps, self.fields)
         # Not the game's current capacity, or play would depend on what was played before.
         self._allocate(2 * game.first_capacity)
 
     def _allocate(self, capacity: int) -> None:
-        self._buffers = buffers = self.game.allocate(BUFFERS, capacity)
+        """Move to larger buffers. They keep their states, since a search may have one there."""
+        buffers = self.game.allocate(BUFFERS, capacity)
+        buffers[:, : self._buffers.shape[1]] = self._buffers
+        buffers[:, : Header.size].view(Header.dtype)["capacity"] = buffers.shape[1]
+        self._buffers = buffers
         self.fields["states"], self.fields["stride"] = buffers.ctypes.data, buffers.shape[1]
 
     def begin(self, state: State, budget: Budget, ahead: int = 0, action: int = 0) -> None:
@@ -61,7 +70,18 @@ class Model:
         for _ in range(paid):
             if self.state.outcome == Outcome.NONE and action in self.state.legal_actions():
                 self.state.step(action)
-        self.moves = self._moves[: self.run(_list_moves, self.state.address)].tolist()
+        if self.game.copyable:
+            self.state.on_steps = self._count_steps
+        self.fields["root"] = self.state.address
+        self.moves = self.moves_in(self.state)
+        self.repertoire = self.moves if self.game.outlook.steady else [*range(len(self._moves))]
+
+    def moves_in(self, state: State) -> list[int]:
+        return self._moves[: self.run(_list_moves, state.address)].tolist()
+
+    def halt(self) -> None:
+        """End the decision, from another thread."""
+        self.fields["meter"]["most_calls"] = self.fields["meter"]["limit"] = 0
 
     @property
     def spent(self) -> bool:
@@ -92,6 +112,8 @@ class Model:
         rows = np.ascontiguousarray(batch, np.int32)
         if rows.ndim != 2 or rows.shape[1] == 0:
             raise InputError(f"plans must have the shape [n, length], not {rows.shape}.")
+        if fitness not in FITNESSES:
+            raise InputError(f"there is no fitness '{fitness}'. {suggest(fitness, FITNESSES)}")
         values = np.empty(len(rows))
         return values[: self.run(plans.evaluate, rows, FITNESSES.index(fitness), rollouts, values)]
 
@@ -113,6 +135,15 @@ class Model:
             self.allow(self._share)
 
 
+def among(moves: list[int], action: int) -> int:
+    """What a plan's `action` is played as: itself, or if it is not a move, one that is."""
+    return action if action in moves else moves[action % len(moves)]
+
+
+def _count_steps(fields: Any, steps: int) -> None:
+    fields["meter"]["calls"] += steps
+
+
 @entry
 def _begin(
     simulation: Address, state: Address, began: int, calls: int, nanoseconds: int, paid: int
@@ -126,10 +157,9 @@ def _begin(
 
 
 @entry
-def _list_moves(simulation: Address, root: Address) -> tuple[int, int]:
+def _list_moves(simulation: Address, state: Address) -> tuple[int, int]:
     sim = at(Simulation, simulation)
-    sim.root = root
-    return list_moves(sim, root), sim.fault
+    return list_moves(sim, state), sim.fault
 
 
 @entry

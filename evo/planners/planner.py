@@ -2,7 +2,8 @@
 
 import gc
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -10,8 +11,8 @@ import numpy as np
 from ...games import Game, InputError, Outcome, State, Trail
 from ...games.settings import Settings
 from ...genomes.network import Network
-from .budget import Budget
-from .model import Model
+from .budget import UNLIMITED, Budget
+from .model import Model, among
 
 _rehearsed: set[object] = set()
 
@@ -37,6 +38,8 @@ class Planner(ABC):
     bears_chance: ClassVar[bool] = True
     repeat: int = 1
     """For how many ticks a choice is held. They all go to thinking about the next one."""
+    last_tick: int = UNLIMITED
+    """When the episode will be cut short, if the game has not ended by then."""
 
     def __init__(
         self,
@@ -49,7 +52,7 @@ class Planner(ABC):
         self.require_fit(game)
         self.game, self.budget, self.guide = game, budget or Budget(), guide
         self.options: Any = options or self.Options()
-        self.random = np.random.default_rng(seed)
+        self.random = np.random.default_rng(seed % 2**64)
         self.model = Model(game, int(self.random.integers(2**63)))
         self._action = self._held_for = 0
         self._ready = False
@@ -63,9 +66,10 @@ class Planner(ABC):
                 "of this game cannot be copied. Evolve a controller for it with `evoplay run neat`."
             )
         if game.stochastic and not cls.bears_chance:
+            own = ", or if it has none, set `stochastic = False` in its class"
             raise InputError(
-                f"{game.spec.name}: this agent needs a game without chance, and this one has it on "
-                f"{game.level.name}. Try `general`."
+                f"{game.spec.name}: this agent needs a game without chance, and this one has it. "
+                f"Try `general`{own if game.spec.kind == 'python' else ''}."
             )
 
     def prepare(self) -> None:  # noqa: B027
@@ -98,15 +102,20 @@ class Planner(ABC):
 
     def set_up(self, state: State) -> None:
         """Get ready to play from `state`. The first `act` does this if nobody has."""
+        self._require_own(state)
         if self.budget.ms:
             self.rehearse(state)
         self._ready = True
+        self._interruptibly(self._prepare, state)
+
+    def _prepare(self, state: State) -> None:
         self.model.begin(state, self.budget.for_set_up())
         self.prepare()
         self.model.fields["repeat"] = self.repeat
 
     def act(self, state: State) -> int:
         """Spend one decision's budget, and return the action to play. Call it once a tick."""
+        self._require_own(state)
         if state.outcome != Outcome.NONE:
             raise InputError(f"{self.game.spec.name}: the game is over, so there is no action.")
         if not self._ready:
@@ -114,10 +123,30 @@ class Planner(ABC):
         collecting = gc.isenabled()
         gc.disable()  # A full collection takes longer than most budgets.
         try:
-            return self._decide(state)
+            return self._interruptibly(self._decide, state)
         finally:
             if collecting:
                 gc.enable()
+
+    def _require_own(self, state: State) -> None:
+        if state.game is not self.game:
+            raise InputError(
+                f"this planner was made for {self.game!r}, and the state comes from another game "
+                "object. Make a new planner for each episode."
+            )
+
+    def _interruptibly[T](self, work: Callable[[State], T], state: State) -> T:
+        """A kernel cannot hear Ctrl-C, so a long decision gets a thread that can be halted."""
+        if not self.budget.is_long:
+            return work(state)
+        with ThreadPoolExecutor(1) as thread:
+            future = thread.submit(work, state)
+            try:
+                return future.result()
+            finally:
+                while not future.done():
+                    self.model.halt()
+                    wait([future], 0.01)
 
     def _decide(self, state: State) -> int:
         if self._held_for and self._action not in state.legal_actions():
@@ -144,11 +173,12 @@ class Planner(ABC):
 
     def _trail(self, thought: Thought) -> Trail:
         twin = self.model.state.copy()
+        twin.on_steps = None
         points = [(twin.header.x, twin.header.y)]
         for action in np.repeat(thought.moves, self.repeat).tolist():
-            if twin.outcome != Outcome.NONE or action not in twin.legal_actions():
+            if twin.outcome != Outcome.NONE:
                 break
-            twin.step(action)
+            twin.step(among(self.model.moves_in(twin), action))
             points.append((twin.header.x, twin.header.y))
         return Trail(np.array(points), thought.weight, twin.outcome)
 

@@ -1,9 +1,9 @@
 """The planners by name."""
 
-from inspect import isabstract
 from pkgutil import resolve_name
 
 from ...games.errors import InputError, suggest
+from ...games.settings import Settings
 from ...games.user import import_file
 from .planner import Planner
 
@@ -26,17 +26,25 @@ PLANNERS = {
 def planner_class(name: str) -> type[Planner]:
     """The class of a built-in planner, or the one at `file.py:name`. The latter runs the file."""
     file, _, attribute = name.partition(":")
-    if file.endswith(".py"):
-        defined = vars(import_file(file)).items()
-        own = {key: each for key, each in defined if _is_planner(each)}
-        if attribute not in own:
-            hint = suggest(attribute, own)
-            raise InputError(f"{name}: write file.py:name, where name is a `Planner` there. {hint}")
-        return own[attribute]
-    if name not in PLANNERS:
-        raise InputError(f"unknown agent '{name}'. {suggest(name, PLANNERS)}")
-    return resolve_name(f"{__package__}.{PLANNERS[name]}")
+    if not file.endswith(".py"):
+        if name not in PLANNERS:
+            raise InputError(f"unknown agent '{name}'. {suggest(name, PLANNERS)}")
+        return resolve_name(f"{__package__}.{PLANNERS[name]}")
+    own = planners_in(file)
+    if attribute not in own:
+        hint = suggest(attribute, own)
+        raise InputError(f"{name}: write file.py:name, where name is a `Planner` there. {hint}")
+    if missing := sorted(own[attribute].__abstractmethods__):
+        raise InputError(f"{name}: the class needs the method `{missing[0]}`.")
+    if Settings not in own[attribute].Options.__mro__:
+        raise InputError(f"{name}: `Options` must subclass `evoplay.games.settings.Settings`.")
+    return own[attribute]
 
 
-def _is_planner(value: object) -> bool:
-    return isinstance(value, type) and issubclass(value, Planner) and not isabstract(value)
+def planners_in(file: str) -> dict[str, type[Planner]]:
+    """The planner classes that a user's file holds. This runs the file."""
+    return {
+        name: value
+        for name, value in vars(import_file(file)).items()
+        if isinstance(value, type) and issubclass(value, Planner) and value is not Planner
+    }

@@ -8,10 +8,10 @@ import numpy as np
 from deap import base, tools
 from pydantic import Field
 
-from ...games.settings import Settings
 from ..lending import seeded
-from .guidance import follow
+from .guidance import GuidedOptions, follow
 from .mcts import simulate
+from .model import among
 from .planner import Planner, Thought, ranked
 from .plans import Fitness
 from .tree import MAX_DEPTH
@@ -19,7 +19,7 @@ from .tree_search import SearchTree
 
 
 class Plan(array):  # pyright: ignore[reportMissingTypeArgument]
-    """An individual. Each gene is an index into the moves of the state that it starts from."""
+    """An individual. Each gene is an index into the model's repertoire."""
 
     __slots__ = ("value",)
     value: float
@@ -28,7 +28,7 @@ class Plan(array):  # pyright: ignore[reportMissingTypeArgument]
 class Rhea(Planner):
     """Rolling horizon evolution: evolves a plan of actions, and plays its first."""
 
-    class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
+    class Options(GuidedOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
         population: int = Field(default=5, ge=1, le=10_000)
         """How many plans survive each generation, and how many children it has."""
         length: int = Field(default=30, ge=1, le=10_000)
@@ -41,8 +41,6 @@ class Rhea(Planner):
         """Keep the plans for the next decision, less their first move."""
         rollouts: int = Field(default=0, ge=0, le=1000)
         """How many rollouts, half a plan long, follow each plan."""
-        rollout: str = ""
-        """A champion that those follow, four moves in five. By default they are random."""
         seeding: Literal["random", "one-step", "mcts"] = "random"
         """Where a new population comes from: chance, or the mutants of one searched plan."""
         repeat: int = Field(default=1, ge=1, le=1000)
@@ -60,7 +58,7 @@ class Rhea(Planner):
         self._guidance = self.guide and follow(self.guide, self.model)
         self._tree = SearchTree(100_000, MAX_DEPTH) if options.seeding == "mcts" else None
         self._population: list[Plan] = []
-        self._moves = np.array(self.model.moves, np.int32)
+        self._moves = np.array(self.model.repertoire, np.int32)
         self._chosen = False
         self.toolbox: Any = base.Toolbox()
         self.toolbox.register("clone", Plan, "H")
@@ -74,7 +72,7 @@ class Rhea(Planner):
 
     @override
     def think(self) -> None:
-        self._moves = np.array(self.model.moves, np.int32)
+        self._moves = np.array(self.model.repertoire, np.int32)
         with seeded(int(self.random.integers(2**63))):  # DEAP draws from the global generator.
             if self._chosen:
                 self._roll_on()
@@ -90,8 +88,8 @@ class Rhea(Planner):
 
     @override
     def choose(self) -> int:
-        self._chosen, moves = True, self.model.moves
-        return moves[self._population[0][0] % len(moves)]
+        self._chosen, actions = True, self.model.repertoire
+        return among(self.model.moves, actions[self._population[0][0] % len(actions)])
 
     @override
     def thoughts(self) -> list[Thought]:
@@ -147,7 +145,7 @@ class Rhea(Planner):
         if options.seeding == "random":
             return [self.toolbox.clone(row.tobytes()) for row in genes]
         self.model.allow(0.5)
-        moves = self.model.moves
+        moves = self.model.repertoire
         actions = self._tree_line(self._tree) if self._tree else self._greedy_line()
         self.model.allow(1.0)
         genes[0, : len(actions)] = [moves.index(each) if each in moves else 0 for each in actions]

@@ -47,7 +47,7 @@ def vet(simulation: Address, moves: Array, handicaps: Array, stride: int) -> tup
         harm[place] += risk
         doubt = min(math.sqrt(harm[place]), 0.75 * harm[place])
         hopes[place] = handicaps[place] + (harm[place] - doubt) / rounds[place]
-    return (handicaps + (harm + _PRIOR) / (rounds + 1)).argmin(), sim.fault
+    return int((handicaps + (harm + _PRIOR) / (rounds + 1)).argmin()), sim.fault
 
 
 @kernel

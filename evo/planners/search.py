@@ -68,7 +68,7 @@ class Search:
     @property
     def gains(self) -> bool:
         """Whether the best plan makes any progress."""
-        return self.memory.nodes[self.quest["best"]]["peak"] > 0
+        return bool(self.memory.nodes[self.quest["best"]]["peak"] > 0)
 
     def plan(self) -> Array:
         """The way to the win, or else to the best node."""

@@ -47,6 +47,7 @@ class Platformer(Game):
         """Let go of a controller's jump button while it does nothing, so that holding it hops."""
 
     episode_defaults: ClassVar[Mapping[str, Any]] = {"repeat": 4, "patience": 48}
+    controller_keys = ("view_radius", "feels_motion", "releases_jump")
 
     actions = tuple(
         "+".join(name for bit, name in enumerate(BUTTONS) if mask >> bit & 1) or "none"
@@ -64,7 +65,7 @@ class Platformer(Game):
         extras = senses.EXTRAS if options.feels_motion else ()
         self.inputs = Inputs(("tiles",), side, side, (radius, radius), extras)
         goal = 16 * terrain.flag[0]
-        self.outlook = Outlook((Category.NPC,), goal=goal, pace=glance.TOP_SPEED, stride=3)
+        self.outlook = Outlook((Category.NPC,), 0, goal, glance.TOP_SPEED, stride=3, steady=True)
 
         height, width = terrain.tiles.shape
         traits = TRAITS[terrain.tiles.T]

@@ -31,6 +31,7 @@ class GridGame(Game):
     class Options(ViewOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
         pass
 
+    controller_keys = tuple(ViewOptions.model_fields)
     actions = outputs = layout.ACTIONS
 
     block_size: int

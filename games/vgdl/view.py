@@ -88,7 +88,8 @@ def plan_glance(tables: Tables, types: dict[str, SpriteType]) -> tuple[Outlook, 
     for name, each in types.items():
         if each.category in (Category.AVATAR, Category.FROM_AVATAR):
             own |= bit(tables.numbers[name])
-    outlook = Outlook(tuple(each.category for each in visible), 1 + len(tables.resources))
+    categories = tuple(each.category for each in visible)
+    outlook = Outlook(categories, 1 + len(tables.resources), steady=True)
     return outlook, {"visible": [tables.numbers[each.name] for each in visible], "own": own}
 
 

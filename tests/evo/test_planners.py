@@ -1,6 +1,9 @@
 """Every planner keeps the shared promises, and each finds what it is known to find."""
 
+import os
 import random
+import signal
+import threading
 from collections import deque
 from pathlib import Path
 
@@ -241,9 +244,8 @@ def test_states_may_outgrow_their_buffers_during_a_search(name, tmp_path):
     (tmp_path / "hive.txt").write_text(rules.replace("box wall box > undoAll", ""))
     (tmp_path / "level.txt").write_text("\n".join(["w" * 40, "wAw" + "z" * 35 + "gw", "w" * 40]))
     game = games.load(tmp_path / "hive.txt", tmp_path / "level.txt")
-    if not (game.stochastic and name in ("astar", "lrta")):
-        state, *_ = play(name, game, calls=100, ticks=12)
-        assert sum(kind == "box" for kind, *_ in state.sprites()) >= 35 * 11
+    state, *_ = play(name, game, calls=100, ticks=12)
+    assert sum(kind == "box" for kind, *_ in state.sprites()) >= 35 * 11
 
 
 @pytest.mark.parametrize(
@@ -296,3 +298,101 @@ def test_an_illegal_choice_is_refused(room):
     game = room("A g")
     with pytest.raises(InputError, match="Cheat chose 99"):
         Cheat(game).act(game.start())
+
+
+def test_a_state_of_another_level_is_refused():
+    planner = runs.planner("mcts", games.load("crypt", "crypt_lvl0"))
+    with pytest.raises(InputError, match="another game"):
+        planner.act(games.load("crypt", "crypt_lvl4").start())
+
+
+def test_a_long_search_survives_the_growth_of_its_states(tmp_path):
+    taps = "bee > SpawnPoint stype=junk prob=1 cooldown=1\n        junk > Flicker limit=2000"
+    switch = "coin avatar > transformToAll stype=pit stypeTo=bee\n        coin avatar > killSprite"
+    rules = ROOM.replace("bee > RandomNPC", taps).replace("coin avatar > killSprite", switch)
+    rows = ["o" * 28, "w" * 28, "A c".ljust(28), *[" " * 28] * 8, "g".rjust(28)]
+    walled(tmp_path, *rows)
+    (tmp_path / "room.txt").write_text(rules)
+    game = games.load(tmp_path / "room.txt", tmp_path / "level.txt")
+    state, actions, _ = play("astar:weight=0", game, calls=3000, ticks=200)
+    assert state.outcome == "win" and np.count_nonzero(actions) == 27 + 9
+
+
+def test_pondering_heeds_the_episodes_limit():
+    terms = {"game": "wharf", "level": "wharf_lvl4", "settings": {"episode.max_ticks": 200}}
+    assert runs.evaluate("general", calls=500, **terms).mean_score > 0
+
+
+SHOP = """
+class Shop:
+    actions, stochastic, score, outcome, inside = tuple("abcde"), False, 0, None, False
+    def __init__(self, level, random): pass
+    def legal_actions(self): return [2, 3, 4] if self.inside else [0, 1]
+    def observe(self): return [self.inside]
+    def step(self, action):
+        self.outcome = {0: "loss", 1: None, 2: "loss", 3: "loss", 4: "win"}[action]
+        self.inside = True
+
+class Locked(Shop):
+    def __init__(self, level, random): self.numbers = (number for number in range(9))
+"""
+
+
+@pytest.mark.parametrize("name", [name for name in PLANNERS if name in SEARCHERS])
+def test_plans_may_hold_actions_that_are_not_yet_legal(name, tmp_path):
+    (tmp_path / "shop.py").write_text(SHOP)
+    game = games.load(f"{tmp_path}/shop.py:Shop")
+    assert [play(name, game, 500, seed)[1] for seed in range(3)] == [[1, 4]] * 3
+
+
+def test_a_class_that_deepcopy_refuses_cannot_be_planned_on(tmp_path):
+    (tmp_path / "shop.py").write_text(SHOP)
+    with pytest.raises(InputError, match="cannot be copied"):
+        runs.evaluate("mcts", game=f"{tmp_path}/shop.py:Locked")
+    assert runs.evaluate("random", game=f"{tmp_path}/shop.py:Locked").mean_steps in (1, 2)
+
+
+def test_random_play_spans_continuous_controls():
+    game = games.load("gym:Pendulum-v1")
+    state, planner, torques = game.start(), runs.planner("random", game), []
+    for _ in range(100):
+        state.step(planner.act(state))
+        torques.append(game.worlds[state.address].chosen[0])
+    assert min(torques) < -1.5 and max(torques) > 1.5
+
+
+def test_an_agents_own_steps_and_rollouts_count_as_calls(room):
+    class Own(Planner):
+        def choose(self):
+            while not self.model.spent:
+                self.model.state.copy().step(0)
+                self.model.state.rollouts([[0] * 9])
+            return 0
+
+    planner = Own(game := room("A g"), budget=Budget(calls=50))
+    planner.act(game.start())
+    assert planner.model.calls == 50
+
+
+def test_ctrl_c_ends_a_long_decision(room):
+    planner = runs.planner("mcts", game := room("A z wg"), calls=10**8)
+    planner.rehearse(game.start())
+    threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        planner.act(game.start())
+    assert planner.model.calls < 10**8
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("def chose(self): return 0", "needs the method `choose`"),
+        ("choose = None\n    class Options: pass", "must subclass"),
+        ("def choose(self): self.model.evaluate([[0]], 'sum')", "no fitness 'sum'"),
+    ],
+)
+def test_mistakes_in_an_agents_class_are_named(body, words, tmp_path):
+    source = f"from evoplay.evo.planners import Planner\nclass Mine(Planner):\n    {body}\n"
+    (tmp_path / "mine.py").write_text(source)
+    with pytest.raises(InputError, match=words):
+        runs.evaluate(f"{tmp_path}/mine.py:Mine", game="crypt")

@@ -146,6 +146,50 @@ def test_champions_meet_planners():
     assert [(row.agent, row.wins) for row in result.overall] == [("mountaineer", 1), ("random", 0)]
 
 
+def test_a_champion_brings_its_game_and_its_way_of_seeing_it(small_run):
+    odd = {"game.releases_jump": False, "game.view_radius": 3, "game.mode": "large"}
+    small_run("odd", settings=odd, level="kilns")
+    rows = {row.agent: row for row in runs.tournament(["odd", "mountaineer"]).overall}
+    assert rows["odd"].mean_score == runs.evaluate("odd").mean_score
+    on_the_same_terms = runs.evaluate("mountaineer", level="kilns", settings={"game.mode": "large"})
+    assert rows["mountaineer"].mean_score == on_the_same_terms.mean_score
+
+
+def test_max_ticks_binds_every_agent_and_each_game_has_its_own():
+    result = runs.tournament(["mountaineer", "random"], settings={"episode.max_ticks": 5})
+    assert [row.mean_steps for row in result.overall] == [5, 5]
+    Path("g.py").write_text(ENDLESS)
+    result = runs.tournament("random", game=["g.py:Endless", "g.py:Short"])
+    assert [row.mean_steps for [row] in result.games.values()] == [2000, 50]
+
+
+ENDLESS = """
+class Endless:
+    actions, score = ("a", "b"), 0
+    def __init__(self, level, random): pass
+    def step(self, action): self.score += action
+    def observe(self): return [0]
+
+class Short(Endless):
+    episode_defaults = {"max_ticks": 50}
+"""
+
+
+def test_an_edit_to_an_imported_neighbour_is_noticed(evoplay):
+    Path("g.py").write_text("from walks import Short")
+    Path("walks.py").write_text(ENDLESS)
+    line = "tournament random --game g.py:Short --out cup"
+    assert evoplay(line).status == evoplay(line).status == 0
+    Path("walks.py").write_text(ENDLESS.replace("+=", "-="))
+    assert evoplay(line).refused("earlier version")
+
+
+def test_a_users_agent_lists_its_settings(evoplay):
+    example = Path(__file__).parents[2] / "examples/hill_climber.py"
+    Path("mine.py").write_text(example.read_text())
+    assert "length=20" in evoplay("list mine.py:HillClimber").out
+
+
 @pytest.mark.parametrize("agent", ["rhea", "mcts", "general"])
 def test_watch_draws_what_a_planner_considers(agent, evoplay):
     line = f"watch {agent} --game crypt --calls 300 --set episode.max_ticks=6 --out film.gif"
