@@ -25,6 +25,7 @@ from ...games.memory import (
     rows,
     u64,
 )
+from .arena import arena
 from .simulation import Simulation, advance, buffer, copy, going, playable
 from .tally import Tally, tally_over, wipe
 
@@ -196,14 +197,14 @@ class SearchMemory:
     """A `Frontier` of at most `nodes` nodes, from Python."""
 
     def __init__(self, game: Game, nodes: int) -> None:
-        self.nodes = np.empty(nodes, Node.dtype)
-        self._entries = np.zeros(1 << (2 * nodes).bit_length(), np.int64)
+        self.nodes = arena(nodes, Node.dtype)
+        self._entries = arena(1 << (2 * nodes).bit_length(), np.int64)
         states = max(2, min(_RING_STATES, _RING_BYTES // game.first_capacity))
-        self._ring = game.allocate(states, game.first_capacity)
+        self._ring = arena(states * (game.first_capacity // 8 + 1), np.int64)
         self._pinned = Pinned(
             Frontier,
             nodes=self.nodes,
-            heap=np.empty(nodes, Ticket.dtype),
+            heap=arena(nodes, Ticket.dtype),
             ring=self._ring.ctypes.data,
             ring_bytes=self._ring.nbytes,
             lineage=np.zeros(MAX_TICKS + 1),

@@ -14,6 +14,7 @@ from ...games.compiling import entry, kernel
 from ...games.contract import NONE, WIN, Header
 from ...games.glance import mix
 from ...games.memory import Address, Float64, Int64, Pinned, Struct, Table, at, rows
+from .arena import arena
 from .budget import has_budget
 from .frontier import (
     MAX_TICKS,
@@ -59,14 +60,14 @@ class Lrta(Planner):
         game, nodes = self.game, self.options.nodes
         self._eyes, self._memory = Eyes(game), SearchMemory(game, nodes)
         self._memory.fields["stride"] = game.outlook.stride or 1
-        self._lessons = np.zeros(LESSONS, np.int64)
+        self._lessons = arena(LESSONS, np.int64)
         self._lookahead = Pinned(
             Lookahead,
             frontier=self._memory.address,
             sight=self._eyes.address,
             goal=-math.inf if game.outlook.goal is None else game.outlook.goal,
             pace=game.outlook.pace,
-            keys=np.empty(nodes, np.int64),
+            keys=arena(nodes, np.int64),
             lessons=tally_over(self._lessons),
         )
         self._plan, self._keys, self._holding = np.empty(0, np.int32), 10_000, 0

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ...games.memory import Array, Pinned
 from ...games.settings import Settings
+from .arena import arena
 from .planner import Planner, Thought
 from .tree import MAX_DEPTH, Node, Tree, graft
 
@@ -23,7 +24,7 @@ class SearchTree:
     def __init__(
         self, nodes: int, height: int, rescales: bool = True, wandering: float = 0
     ) -> None:
-        self.nodes, self._spare = np.empty(nodes, Node.dtype), np.empty(nodes, Node.dtype)
+        self.nodes, self._spare = arena(nodes, Node.dtype), arena(nodes, Node.dtype)
         self._pinned = Pinned(
             Tree,
             nodes=self.nodes,
