@@ -12,13 +12,18 @@ import numpy as np
 
 from ..games.memory import Array
 from ..genomes.controllers import Controllers
+from ..genomes.episodes import Ending
 from .pool import Pool
 from .task import Task
 
 log = logging.getLogger(__name__)
 
 _SECONDS_ALONE = 0.2  # A job that ends sooner is over before a worker could help.
+_SECONDS_TO_START = 0.7  # Roughly what a worker needs before it can help.
 _SMALLEST_CHUNK_SECONDS = 0.001  # Less work than this is not worth sending.
+_LEVEL_SECONDS = (
+    0.0002  # Each level adds to the cost of a chunk, and so to the least worth sending.
+)
 _LARGEST_CHUNK_SECONDS = 0.2  # A slow game still stops on time.
 _MOST_POOLS = 3  # After this many have broken, the run goes on without one.
 
@@ -31,6 +36,8 @@ class Evaluator:
 
     def __init__(self, task: Task, workers: int = 1) -> None:
         self.task = task
+        self.seconds_left = math.inf
+        """How much longer the job can take, if its owner knows. A short one gets no pool."""
         self._helpers = (workers or os.process_cpu_count() or 1) - 1
         self._pool: Pool | None = None
         self._pools_lost = 0
@@ -80,14 +87,15 @@ class Evaluator:
                 parts[first] = self._play_here(chunk, seeds, check)
             else:
                 parts[first] = future.result()
-        return np.concatenate([parts[first] for first in sorted(parts)])
+        return np.concatenate([parts[first] for first in sorted(parts)], dtype=Ending.dtype)
 
     def _chunk_size(self, remaining: int, episodes: int) -> int:
         """Chunks shrink towards the end, so that all processes finish together."""
         seconds_each = self._seconds_an_episode * episodes
         share = remaining / (3 * (self._helpers + 1)) if self._helpers else remaining
-        least, most = _SMALLEST_CHUNK_SECONDS / seconds_each, _LARGEST_CHUNK_SECONDS / seconds_each
-        return min(remaining, math.ceil(max(1, least, min(share, most))))
+        least = (_SMALLEST_CHUNK_SECONDS + _LEVEL_SECONDS * len(self.task.levels)) / seconds_each
+        most = _LARGEST_CHUNK_SECONDS / seconds_each
+        return min(remaining, math.ceil(max(1, min(max(least, share), most))))
 
     def _send(self, first: int, chunk: Controllers, seeds: Array) -> bool:
         """Give a chunk to the pool, unless each worker has one in hand and one waiting."""
@@ -110,7 +118,8 @@ class Evaluator:
         return endings
 
     def _start_pool_when_due(self) -> None:
-        due = self._helpers and self._seconds_played > _SECONDS_ALONE and not self._in_flight
+        worthwhile = self._seconds_played > _SECONDS_ALONE and self.seconds_left > _SECONDS_TO_START
+        due = self._helpers and worthwhile and not self._in_flight
         if due and self._pool is None and self._pools_lost < _MOST_POOLS:
             self._pool = Pool(self._helpers, self.task)
 

@@ -11,7 +11,7 @@ from .. import games
 from ..games import Game, GameSpec, InputError, Inputs, Level
 from ..games.memory import Array
 from ..genomes.controllers import Controllers
-from ..genomes.episodes import EpisodeSettings, play
+from ..genomes.episodes import Ending, EpisodeSettings, play
 from ..genomes.network import Network
 from ..genomes.wiring import pack
 from .interrupts import keeping_ctrl_c
@@ -65,11 +65,11 @@ class Task:
         self, controllers: Controllers, seeds: Array, check: Callable[[], None] = lambda: None
     ) -> Array:
         """`Ending` records [controller, level, episode], for `seeds` [level, episode]."""
-        pairs = zip(self.games, seeds, strict=True)
+        endings = np.empty((len(controllers), *seeds.shape), Ending.dtype)
         with keeping_ctrl_c(self.games[0], check) as check:
-            return np.stack(
-                [play(game, controllers, row, self.episode, check) for game, row in pairs], 1
-            )
+            for level, game in enumerate(self.games):
+                endings[:, level] = play(game, controllers, seeds[level], self.episode, check)
+        return endings
 
     def warm_up(self) -> None:
         """Build the games and load the kernels, by playing one tick."""

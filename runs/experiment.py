@@ -1,5 +1,6 @@
 """Experiment files, presets and `--set`, and the resolved experiment that they lead to."""
 
+import math
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -32,6 +33,11 @@ class Stop(Settings):
     """Stop after this much running time."""
     solved: bool = True
     """Stop when the champion wins all its episodes."""
+
+    def seconds_left(self, generations: int, seconds: float) -> float:
+        """The most time that a run should still take, at its pace so far."""
+        whole = seconds / generations * (self.generations or math.inf)
+        return min(whole, self.seconds or math.inf) - seconds
 
 
 class _Section(Settings, extra="allow"):

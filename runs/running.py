@@ -216,6 +216,9 @@ class _Session:
         )
         self.last = Checkpoint(standing, self.evolution.algorithm.save())
         self._write(everything=False)
+        self.evolution.evaluator.seconds_left = self.experiment.stop.seconds_left(
+            progress.generations, seconds
+        )
         return figures
 
     def _seconds(self) -> float:

@@ -60,7 +60,7 @@ class Lrta(Planner):
         game, nodes = self.game, self.options.nodes
         self._eyes, self._memory = Eyes(game), SearchMemory(game, nodes)
         self._memory.fields["stride"] = game.outlook.stride or 1
-        self._lessons = arena(LESSONS, np.int64)
+        self._lessons = np.full(LESSONS, 0)  # Written now, since learning has little time to spare.
         self._lookahead = Pinned(
             Lookahead,
             frontier=self._memory.address,
