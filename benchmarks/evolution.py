@@ -105,6 +105,7 @@ def workers(scale: float) -> None:
     fixed_run(ORIGINALS[:1], 3, 1)
     for levels, generations, repeats, target in (
         (ORIGINALS, 80, 1, 1.7),
+        (ORIGINALS, 200, 1, 1.7),
         (ORIGINALS[:1], 20, 3, 1),
         (ORIGINALS[:1], 200, 1, 1),
     ):

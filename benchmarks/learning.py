@@ -17,6 +17,7 @@ from evoplay.games.contract import WIN
 from evoplay.games.memory import Array
 from evoplay.genomes import Champion
 from evoplay.genomes.wiring import pack
+from evoplay.runs.statistics import wilson
 
 Z = NormalDist().inv_cdf(0.975)
 
@@ -48,10 +49,8 @@ def mean(values: Array) -> str:
 
 def win_rate(wins: Array) -> str:
     """With Wilson's 95% interval."""
-    count, rate = wins.size, wins.mean()
-    centre = (count * rate + Z**2 / 2) / (count + Z**2)
-    half = Z * (count * rate * (1 - rate) + Z**2 / 4) ** 0.5 / (count + Z**2)
-    return f"{rate:.0%} ({max(centre - half, 0):.0%} to {centre + half:.0%})"
+    low, high = wilson(int(wins.sum()), wins.size)
+    return f"{wins.mean():.0%} ({low:.0%} to {high:.0%})"
 
 
 def row(*cells: object) -> None:
