@@ -47,6 +47,7 @@ NONE, WIN, LOSS, TIMEOUT, DRAW = range(5)  # Outcomes.
 FULL = 1  # A fault: the state needs a larger buffer. The caller grows it and plays again.
 FAILED = 2  # A fault: the game has an error to raise.
 NOT_A_NUMBER = 3  # A fault: the score or the progress is NaN or infinite.
+CROWDED = 4  # Like `FAILED`, for a limit of the game's own. To a planner it is only a dead end.
 
 
 class Header(Struct):

@@ -174,7 +174,7 @@ class Game(ABC):
 
     def recover(self, fault: int) -> None:
         """Deal with a kernel's fault, so that the caller can allocate anew and play again."""
-        if fault == contract.FAILED:
+        if fault in (contract.FAILED, contract.CROWDED):
             raise self.failure()
         if fault == contract.NOT_A_NUMBER:
             raise InputError(f"{self.spec.name}: the score must always be a finite number.")
@@ -187,7 +187,7 @@ class Game(ABC):
         return InputError(f"{self.spec.name}: a state has outgrown the limit of {limit}.")
 
     def failure(self) -> BaseException:
-        """The error to raise after one of the game's kernels has set the fault `FAILED`."""
+        """The error to raise after one of the game's kernels has set `FAILED` or `CROWDED`."""
         return RuntimeError(f"{self.spec.name}: a kernel of the game reported a failure.")
 
     def __repr__(self) -> str:

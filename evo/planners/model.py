@@ -16,6 +16,7 @@ from ...games.errors import suggest
 from ...games.game import MAX_STATE_BYTES
 from ...games.memory import Address, Array, Pinned, at
 from . import plans
+from .arena import arena
 from .budget import Budget, allow, has_budget, look_at_clock
 from .plans import FITNESSES, Fitness
 from .simulation import FOOTPRINTS, Footprint, Simulation, footprint, list_moves
@@ -47,18 +48,23 @@ class Model:
         )
         self.address: Address = self._pinned.address
         self.fields = self._pinned.fields
-        self._share, self._buffers = 1.0, game.allocate(BUFFERS, Header.size)
+        self._share = 1.0
         self._count_steps = partial(_count_steps, self.fields)
         # Not the game's current capacity, or play would depend on what was played before.
-        self._allocate(2 * game.first_capacity)
+        self._use(game.allocate(BUFFERS, 2 * game.first_capacity))
 
-    def _allocate(self, capacity: int) -> None:
-        """Move to larger buffers. They keep their states, since a search may have one there."""
-        buffers = self.game.allocate(BUFFERS, capacity)
-        buffers[:, : self._buffers.shape[1]] = self._buffers
-        buffers[:, : Header.size].view(Header.dtype)["capacity"] = buffers.shape[1]
+    def _use(self, buffers: Array) -> None:
         self._buffers = buffers
         self.fields["states"], self.fields["stride"] = buffers.ctypes.data, buffers.shape[1]
+
+    def _grow(self) -> None:
+        """Double the buffers. They keep their states, since a search may have one there."""
+        larger = arena(2 * self._buffers.size, np.uint8).reshape(BUFFERS, -1)
+        for old, new in zip(self._buffers, larger, strict=True):
+            used = Header.view(old).used
+            new[:used] = old[:used]
+            Header.view(new).capacity = len(new)
+        self._use(larger)
 
     def begin(self, state: State, budget: Budget, ahead: int = 0, action: int = 0) -> None:
         """Start a decision from `state`, or from where `ahead` more ticks of `action` lead."""
@@ -131,7 +137,7 @@ class Model:
                 self.game.recover(fault)
             if capacity >= MAX_STATE_BYTES:
                 raise self.game.outgrown()
-            self._allocate(2 * capacity)
+            self._grow()
             self.allow(self._share)
 
 

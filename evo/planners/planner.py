@@ -178,7 +178,10 @@ class Planner(ABC):
         for action in np.repeat(thought.moves, self.repeat).tolist():
             if twin.outcome != Outcome.NONE:
                 break
-            twin.step(among(self.model.moves_in(twin), action))
+            try:
+                twin.step(among(self.model.moves_in(twin), action))
+            except InputError:  # This future meets a limit of the game.
+                break
             points.append((twin.header.x, twin.header.y))
         return Trail(np.array(points), thought.weight, twin.outcome)
 

@@ -8,7 +8,7 @@ import math
 from ...games import contract
 from ...games.chance import below, bits
 from ...games.compiling import inlined, kernel
-from ...games.contract import DRAW, NONE, THREE_ARGUMENTS, WIN, Engine, Header
+from ...games.contract import CROWDED, DRAW, NONE, THREE_ARGUMENTS, TIMEOUT, WIN, Engine, Header
 from ...games.glance import Glance, mix
 from ...games.memory import (
     Address,
@@ -93,6 +93,9 @@ def advance(sim: Simulation, state: Address, action: int) -> None:
     """Play one tick. The caller has checked `going`."""
     contract.step(at(Engine, sim.engine), state, action)
     charge(sim.meter)
+    head = at(Header, state)
+    if head.fault == CROWDED:  # The real game need never come here.
+        head.fault, head.outcome = 0, TIMEOUT
     stop_on_fault(sim, state)
 
 

@@ -1,7 +1,7 @@
 """The life of a sprite: creation, belongings, death and removal. Also a list of the living."""
 
 from ..compiling import entry, inlined, kernel
-from ..contract import FAILED, FULL
+from ..contract import CROWDED, FULL
 from ..glance import mix
 from ..memory import Address, Array, address, at, clear_bytes, copy_bytes, rows, u64
 from .grid import census, place, unlink
@@ -31,7 +31,7 @@ def take_slot(rules: Rules, world: World, cause: int, kind: int) -> int:
         world.free = slot(world, offset).next
     elif head.fault == 0:
         if head.used >= rules.slots_limit:
-            head.fault = FAILED
+            head.fault = CROWDED
             rows(rules.failure)[0], rows(rules.failure)[1] = cause, kind
         elif head.used + rules.slot_size > scratch_offset(rules, world):
             head.fault = FULL

@@ -396,3 +396,19 @@ def test_mistakes_in_an_agents_class_are_named(body, words, tmp_path):
     (tmp_path / "mine.py").write_text(source)
     with pytest.raises(InputError, match=words):
         runs.evaluate(f"{tmp_path}/mine.py:Mine", game="crypt")
+
+
+@pytest.mark.bounds
+@pytest.mark.parametrize("name", [name for name in PLANNERS if name in SEARCHERS])
+def test_a_future_that_meets_the_sprite_limit_is_only_a_dead_end(name, tmp_path):
+    """Taking the coin turns 100 pits into spawners that multiply."""
+    rules = ROOM.replace("bee > RandomNPC", "bee > SpawnPoint stype=bee prob=1 cooldown=1")
+    switch = "coin avatar > transformToAll stype=pit stypeTo=bee"
+    walled(tmp_path, "o" * 100, "w" * 100, "cA  g".ljust(100, "w"))
+    (tmp_path / "room.txt").write_text(
+        rules.replace("coin avatar > killSprite scoreChange=1", switch)
+    )
+    game = games.load(tmp_path / "room.txt", tmp_path / "level.txt")
+    with pytest.raises(InputError, match="sprite limit"):
+        game.start().rollouts([[game.actions.index("left")] + [0] * 9])
+    assert play(name, game, calls=300, ticks=1)[0].tick == 1
