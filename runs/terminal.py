@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
@@ -28,17 +29,22 @@ if not out.is_terminal:
 notes = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
 
 
+@cache  # A command may compile in several stages.
+def _say_compiling() -> None:
+    notes.print(
+        "Compiling kernels for this machine. This takes up to half a minute, and happens once.",
+        style="dim",
+    )
+
+
 @contextmanager
 def working() -> Generator[None]:
     """Explain a wait for the compiler, and keep what a user's game prints out of the results."""
-    message = (
-        "Compiling kernels for this machine. This takes up to half a minute, and happens once."
-    )
     sys.stdout.flush()
     kept = os.dup(1)
     os.dup2(2, 1)  # Workers inherit this too.
     try:
-        with on_compile(lambda: notes.print(message, style="dim")):
+        with on_compile(_say_compiling):
             yield
     finally:
         sys.stdout.flush()
