@@ -1,13 +1,13 @@
 """Whole episodes of agents: planners, or evolved networks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import games
-from ..games import OUTCOMES, Game, GameSpec, InputError, Level, Moment, Outcome
+from ..games import OUTCOMES, Game, GameSpec, InputError, Level, Moment, Outcome, State
 from ..games.settings import Settings
 from ..genomes.episodes import EpisodeSettings, play
 from ..genomes.network import Network
@@ -15,6 +15,8 @@ from ..genomes.wiring import pack
 from .interrupts import keeping_ctrl_c
 from .planners import Budget, Planner, planner_class
 from .task import Task
+
+_POINTS = {Outcome.WIN: 1.0, Outcome.DRAW: 0.5, Outcome.LOSS: 0.0}
 
 
 class Agent(Settings):
@@ -42,9 +44,12 @@ class Agent(Settings):
         """Raise `InputError` unless it can play `game`."""
         try:
             if self.planner:
-                planner_class(self.planner).require_fit(game)
+                kind = planner_class(self.planner)
+                kind.require_fit(game, kind.Options.parse(self.options))
         except InputError as error:
             raise InputError(f"{self.label} cannot play {error}") from None
+        if game.sides and not self.planner:
+            raise InputError(f"{self.label}: a champion cannot play a game of two. Name a planner.")
         network, shape = self.network, (len(game.inputs), len(game.outputs))
         if network and (network.inputs, network.outputs) != shape:
             raise InputError(
@@ -58,12 +63,15 @@ class Agent(Settings):
 
 
 def perform(
-    agent: Agent, game: Game, seed: int, max_ticks: int, trails: bool = False
+    agents: Sequence[Agent], game: Game, seed: int, max_ticks: int, trails: bool = False
 ) -> Iterator[Moment]:
-    """A planner's episode, one tick at a time, and if asked with what it is considering."""
-    planner, state, action = agent.new_planner(game, seed), game.start(seed), None
-    planner.last_tick = max_ticks
+    """The episode of a planner for each side, tick by tick, and if asked what they consider."""
+    planners = [agent.new_planner(game, seed + (side << 63)) for side, agent in enumerate(agents)]
+    state, action = game.start(seed), None
+    for planner in planners:
+        planner.last_tick = max_ticks
     while state.outcome == Outcome.NONE and state.tick < max_ticks:
+        planner = planners[state.player]
         chosen = planner.act(state)
         yield Moment(state, action, trails=planner.trails() if trails else ())
         state.step(action := chosen)
@@ -86,12 +94,26 @@ class Match(NamedTuple):
     agent: int
     venue: int
     seed: int
+    opponent: int | None = None
+    """With two players, the agent that moves second."""
 
 
 class Ending(NamedTuple):
+    """How an episode went for its first player. With two, the score is 1, a half or 0."""
+
     outcome: Outcome
     score: float
     ticks: int
+
+    @classmethod
+    def of(cls, state: State) -> Ending:
+        if not state.game.sides:
+            return cls(state.outcome, state.score, state.tick)
+        outcome = state.outcome if state.outcome in _POINTS else Outcome.DRAW  # Or cut short.
+        return cls(outcome, _POINTS[outcome], state.tick)
+
+    def for_opponent(self) -> Ending:
+        return Ending(self.outcome.for_opponent(), 1 - self.score, self.ticks)
 
 
 @dataclass(frozen=True)
@@ -130,11 +152,12 @@ class Programme:
                 terms = agent.episode.model_copy(update={"max_ticks": max_ticks})
                 [[end]] = play(game, pack([agent.network]), np.array([job.seed]), terms, check)
                 return Ending(OUTCOMES[end["outcome"]], float(end["score"]), int(end["steps"]))
-            moments = perform(agent, game, job.seed, max_ticks)
+            others = [] if job.opponent is None else [self.agents[job.opponent]]
+            moments = perform([agent, *others], game, job.seed, max_ticks)
             state = next(moments).state
             for _ in moments:
                 check()
-            return Ending(state.outcome, state.score, state.tick)
+            return Ending.of(state)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Programme, (self.agents, self.venues)  # Built games hold addresses.

@@ -23,9 +23,11 @@ GRID_GAMES = Path(__file__).parent / "vgdl" / "bundled"
 # Each kind of game, and its class. A class is imported only when it is played.
 KINDS = {
     "platformer": "platformer:Platformer",
+    "skirmish": "skirmish:Skirmish",
     "vgdl": "vgdl:GridGame",
     "gym": "from_gym:GymGame",
 }
+_OWN_KINDS = ("platformer", "skirmish")  # Each is one game, of the same name.
 
 
 def names(given: Name | Iterable[Name]) -> list[str]:
@@ -37,7 +39,7 @@ def names(given: Name | Iterable[Name]) -> list[str]:
 def bundled_games() -> list[str]:
     """The names of the games that come with Evoplay."""
     grid_games = (file.stem for file in GRID_GAMES.glob("*.txt") if "_lvl" not in file.stem)
-    return ["platformer", *sorted(grid_games)]
+    return [*_OWN_KINDS, *sorted(grid_games)]
 
 
 def game_class(spec: GameSpec) -> type[Game]:
@@ -64,7 +66,7 @@ def configure(spec: GameSpec, settings: Mapping[str, Any]) -> GameSpec:
 def identify_game(game: Name) -> GameSpec:
     """The game that a name or path stands for, with no settings yet."""
     name = os.fspath(game)
-    if name == "platformer":
+    if name in _OWN_KINDS:
         return GameSpec(kind=name, name=name)
     if name.startswith("gym:"):
         return GameSpec(kind="gym", name=name)

@@ -10,10 +10,14 @@ second buffer, the *rules*. A game's functions take both by address:
     decide(rules, state, outputs) -> action       turn a controller's float32 outputs into an action
 
 `wanted` holds `count` rising int32 numbers, and `out[i]` is the value of input `wanted[i]`.
-A game may add two more, which help planners:
+A game may add three more, which help planners:
 
     moves(rules, state, out) -> count             like `legal`, but only those worth searching
     glance(rules, state, out)                     fill in a `glance.Glance`
+    features(rules, state, out)                   write what `Game.features` names, as float32
+
+In a game of two players, the header's score and outcome are the first player's, and so are the
+features. The two take turns of a fixed number of steps.
 
 Algorithms call the wrappers below, which take a game's `Engine` and keep the shared promises.
 """
@@ -48,6 +52,7 @@ FULL = 1  # A fault: the state needs a larger buffer. The caller grows it and pl
 FAILED = 2  # A fault: the game has an error to raise.
 NOT_A_NUMBER = 3  # A fault: the score or the progress is NaN or infinite.
 CROWDED = 4  # Like `FAILED`, for a limit of the game's own. To a planner it is only a dead end.
+ILLEGAL = 5  # A fault: the game refuses the action.
 
 
 class Header(Struct):
@@ -63,6 +68,7 @@ class Header(Struct):
     y: Float32
     outcome: Int8
     player: Int8  # Who moves next.
+    left: Int8  # With two players, the steps left in this turn.
     fault: Int8
 
 
@@ -77,6 +83,7 @@ class Engine(Struct):
     decide: Int64
     moves: Int64
     glance: Int64  # 0 if the game has none.
+    features: Int64  # Likewise.
     copied: Int64  # If not 0, `copied(rules, target, source)` copies what lies outside the buffer.
 
 
@@ -160,6 +167,11 @@ def glance(engine: Engine, state: Address, out: Address) -> None:
         for byte in array_at(np.uint8, state + HEADER_SIZE, at(Header, state).used - HEADER_SIZE):
             rest = mix(rest, int(byte))
         at(Glance, out).rest = rest
+
+
+@inlined
+def features(engine: Engine, state: Address, out: Address) -> None:
+    _call3(engine.features, (engine.rules, state, out))
 
 
 @inlined

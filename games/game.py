@@ -12,7 +12,7 @@ from . import contract
 from .compiling import address_of
 from .contract import Engine, Header
 from .errors import InputError
-from .glance import Outlook
+from .glance import Feature, Outlook
 from .memory import Address, Array, Pinned
 from .settings import Settings
 from .state import State
@@ -98,6 +98,7 @@ class Kernels(NamedTuple):
     decide: Callable[[Address, Address, Address], int]
     moves: Callable[[Address, Address, Address], int] | None = None
     glance: Callable[[Address, Address, Address], int] | None = None
+    features: Callable[[Address, Address, Address], int] | None = None
 
     def addresses(self) -> dict[str, Address]:
         """Compile the functions, or load them from the cache."""
@@ -123,6 +124,12 @@ class Game(ABC):
 
     controller_keys: ClassVar[Collection[str]] = ()
     """The keys of `Options` that change only what a controller sees and does, and not the game."""
+
+    sides: ClassVar[tuple[str, ...]] = ()
+    """The names of the two players. A game of one player has none."""
+
+    features: ClassVar[Mapping[str, Feature]] = {}
+    """What the kernel `features` writes, in order. Planners value a state by their weighted sum."""
 
     actions: tuple[str, ...]
     """The names of the actions. `State.step` takes an index into them."""
@@ -176,6 +183,8 @@ class Game(ABC):
         """Deal with a kernel's fault, so that the caller can allocate anew and play again."""
         if fault in (contract.FAILED, contract.CROWDED):
             raise self.failure()
+        if fault == contract.ILLEGAL:
+            raise InputError(f"{self.spec.name}: the game refused an action that it had listed.")
         if fault == contract.NOT_A_NUMBER:
             raise InputError(f"{self.spec.name}: the score must always be a finite number.")
         if self.capacity >= MAX_STATE_BYTES:

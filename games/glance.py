@@ -5,6 +5,7 @@ Types of sprite are only numbers and categories here. Nothing tells what they do
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from .compiling import inlined
 from .memory import Bool, Float32, Int32, Int64, Struct, Table
@@ -20,6 +21,13 @@ class Category(StrEnum):
     STATIC = auto()
     FROM_AVATAR = "from-avatar"
     MOVABLE = auto()
+
+
+class Feature(NamedTuple):
+    """A number that describes a state."""
+
+    weight: float  # What it is usually worth.
+    meaning: str
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,8 @@ class Outlook:
     """For how many ticks a search may hold each action. By default it finds out."""
     steady: bool = False
     """Whether the moves worth trying hardly ever change, so that a plan needs no others."""
+    turn: int = 1
+    """With two players, the steps of a whole turn."""
 
 
 class Seen(Struct):

@@ -1,8 +1,9 @@
 """Episodes, one moment at a time, for whatever shows them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
+from typing import NamedTuple
 
 from .game import Game
 from .memory import Array
@@ -21,6 +22,13 @@ class Trail:
     """How the game stands at its end."""
 
 
+class Played(NamedTuple):
+    """An action, and a copy of the state that it was played in."""
+
+    state: State
+    action: int
+
+
 @dataclass(frozen=True)
 class Moment:
     """A state and how it came about. An episode steps one `State` throughout, so keep copies."""
@@ -34,15 +42,24 @@ class Moment:
     """If a network chose the action, all of the game's inputs at that decision."""
     trails: Sequence[Trail] = ()
     """If a planner is playing, what it is considering from this state, its favourite first."""
+    turn: tuple[Played, ...] = ()
+    """With two players, the actions so far of the turn that `action` belongs to."""
+
+    def after(self, action: int) -> Moment:
+        """Step the state, and give the next moment."""
+        state, turn = self.state, self.turn
+        if state.game.sides:
+            earlier = turn if turn and turn[0].state.player == state.player else ()
+            turn = (*earlier, Played(state.copy(), action))
+        state.step(action)
+        return Moment(state, action, turn=turn)
 
 
 def replay(game: Game, actions: Iterable[int], seed: int = 0) -> Iterator[Moment]:
     """Play recorded actions again."""
-    state = game.start(seed)
-    yield Moment(state)
+    yield (moment := Moment(game.start(seed)))
     for action in actions:
-        state.step(action)
-        yield Moment(state, action)
+        yield (moment := moment.after(action))
 
 
 class Recording:
@@ -56,7 +73,7 @@ class Recording:
         self._kept: list[tuple[int | None, Sequence[Trail]]] = []
 
     def moments(self) -> Iterator[Moment]:
-        state = self._game.start(self._seed)
+        now = Moment(self._game.start(self._seed))
         for number in count():
             if number == len(self._kept):
                 if (moment := next(self._live, None)) is None:
@@ -64,5 +81,5 @@ class Recording:
                 self._kept.append((moment.action, moment.trails))
             action, trails = self._kept[number]
             if action is not None:
-                state.step(action)
-            yield Moment(state, action, trails=trails)
+                now = now.after(action)
+            yield replace(now, trails=trails)

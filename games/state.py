@@ -23,13 +23,16 @@ _STEPS_A_CALL = 200_000  # Ctrl-C waits until a kernel returns.
 
 
 class Outcome(StrEnum):
-    """How a game ended. The order is that of the codes in a state's header."""
+    """How a game ended for its first player. The order is that of a header's codes."""
 
     NONE = auto()
     WIN = auto()
     LOSS = auto()
     TIMEOUT = auto()
     DRAW = auto()
+
+    def for_opponent(self) -> Outcome:
+        return {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}.get(self, self)
 
 
 OUTCOMES = tuple(Outcome)
@@ -87,12 +90,19 @@ class State:
         """Who moves next, from 0."""
         return int(self.header.player)
 
+    @property
+    def actions_left(self) -> int:
+        """How many more steps `player` has in this turn. With one player, each step is a turn."""
+        return int(self.header.left) if self.game.sides else 1
+
     def step(self, action: int) -> None:
         """Play the action with this index in `game.actions`. A finished game does not change."""
         game, action = self.game, operator.index(action)
         if not 0 <= action < len(game.actions):
             raise self._no_such_action(action)
         while fault := _step(game.engine, self.address, self._spare, action):
+            if fault == contract.ILLEGAL:
+                raise self._illegal(action, "now")
             if fault != contract.FULL or len(self.buffer) >= game.capacity:
                 game.recover(fault)
             smaller = self.buffer
@@ -164,9 +174,13 @@ class State:
             part = slice(first, first + stride)
             chunk = np.array(plans[part], np.int32, order="C")
             out = ends.score[part], ends.steps[part], ends.outcome[part]
-            while fault := _rollouts(
-                game.engine, self.address, game.allocate(), chunk, seed, first, *out
-            ):
+            while True:
+                terms = game.engine, self.address, game.allocate(), chunk, seed, first
+                fault, row, place = _rollouts(*terms, *out)
+                if not fault:
+                    break
+                if fault == contract.ILLEGAL:
+                    raise self._illegal(chunk[row, place], f"at plans[{first + row}, {place}]")
                 game.recover(fault)
         if self.on_steps:
             self.on_steps(int(ends.steps.sum()))
@@ -184,6 +198,12 @@ class State:
     def _no_such_action(self, action: int) -> InputError:
         name, last = self.game.spec.name, len(self.game.actions) - 1
         return InputError(f"{name} has no action {action}. Its actions are 0 to {last}.")
+
+    def _illegal(self, action: int, when: str) -> InputError:
+        return InputError(
+            f"{self.game.spec.name}: action {action} ({self.game.actions[action]}) is illegal "
+            f"{when}. `legal_actions` lists those that can be played."
+        )
 
     def __repr__(self) -> str:
         return f"<State tick={self.tick} score={self.score:g} outcome={self.outcome}>"
@@ -244,8 +264,8 @@ def _rollouts(
     scores: Array,
     steps: Array,
     outcomes: Array,
-) -> int:
-    """Play `plans`, which start at row `first` of the whole batch. Returns the fault, if any."""
+) -> tuple[int, int, int]:
+    """Play `plans`, which start at row `first` of the whole batch. Gives any fault, and where."""
     engine, state = at(Engine, engine_address), address(scratch)
     head = at(Header, state)
     for row in range(len(plans)):
@@ -256,6 +276,6 @@ def _rollouts(
             contract.step(engine, state, plans[row, played])
             played += 1
         if head.fault:
-            return head.fault
+            return head.fault, row, played - 1
         scores[row], steps[row], outcomes[row] = head.score, played, head.outcome
-    return 0
+    return 0, 0, 0

@@ -52,7 +52,10 @@ def find_planner(label: str, calls: int | None, ms: float | None) -> Agent:
         name += f":{attribute}"
     kind = planner_class(name)
     try:
-        written = dict(_setting(part) for part in rest.split(",") if part.strip())
+        written = dict[str, Any](_setting(part) for part in rest.split(",") if part.strip())
+        weights = [key for key in written if key.startswith("weights.")]
+        if weights:
+            written["weights"] = {key.partition(".")[2]: written.pop(key) for key in weights}
         own = {key: written.pop(key) for key in Budget.model_fields if key in written}
         budget = Budget.parse(own or {"calls": calls, "ms": ms})
         options = kind.Options.parse(written, siblings=Budget.model_fields)
@@ -155,6 +158,7 @@ def champion_task(
     `settings` has dotted keys of the `[game]` and `[episode]` sections.
     """
     spec = stored_game(agent, champion.game, game)
+    require_one_player(spec)
     sections = _sections(spec.settings, dict(champion.episode), settings)
     spec = games.configure(spec, sections["game"])
     same_game = (spec.kind, spec.source) == (champion.game.kind, champion.game.source)
@@ -162,6 +166,14 @@ def champion_task(
     task = Task(spec, tuple(chosen), EpisodeSettings.parse(sections["episode"], "episode."))
     require_fit(agent, champion, task)
     return task
+
+
+def require_one_player(spec: GameSpec) -> None:
+    if games.game_class(spec).sides:
+        raise InputError(
+            f"{spec.name} has two players, and evolved networks play only games of one. "
+            f"Try a planner: evoplay watch emcts --game {spec.name}"
+        )
 
 
 def require_fit(agent: Name, champion: Champion, task: Task) -> None:

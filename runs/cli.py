@@ -36,9 +36,17 @@ Sets = Annotated[
     Option("--set", help="Any key of an experiment file. May repeat.", metavar="KEY=VALUE"),
 ]
 Calls = Annotated[
-    int | None, Option(help="A planner's forward-model steps for each decision. Default: 10,000.")
+    int | None,
+    Option(
+        help="A planner's forward-model steps for each decision, or with two players for each "
+        "turn. Default: 10,000, or 500,000 a turn."
+    ),
 ]
-Ms = Annotated[float | None, Option(help="A planner's CPU milliseconds for each decision.")]
+Ms = Annotated[float | None, Option(help="A planner's CPU milliseconds for each decision or turn.")]
+Opponent = Annotated[
+    str | None,
+    Option(help="With two players, the other planner. Default: greedy-action.", metavar="AGENT"),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Watch = Annotated[bool, Option("--watch", help="Show the best so far in a window.")]
 Folder = Annotated[Path | None, Option(help="The run's folder. Default: a new one in results/.")]
@@ -126,6 +134,7 @@ def evaluate(
     agent: Agent,
     game: Game = None,
     level: Levels = None,
+    opponent: Opponent = None,
     episodes: Annotated[int | None, Option(help="Episodes a level, on fresh seeds.")] = None,
     calls: Calls = None,
     ms: Ms = None,
@@ -143,6 +152,7 @@ def evaluate(
             agent,
             game=game,
             level=level or (),
+            opponent=opponent,
             episodes=episodes,
             seed=seed,
             calls=calls,
@@ -161,7 +171,7 @@ def tournament(
         list[str] | None, Option(help="A bundled game, a VGDL file or file.py:name. May repeat.")
     ] = None,
     level: Levels = None,
-    episodes: Annotated[int, Option(help="Episodes for each agent on each level.")] = 1,
+    episodes: Annotated[int, Option(help="Episodes on each level, for each agent or pair.")] = 1,
     calls: Calls = None,
     ms: Ms = None,
     seed: Seed = None,
@@ -200,6 +210,7 @@ def watch(
     agent: Agent,
     game: Game = None,
     level: Levels = None,
+    opponent: Opponent = None,
     calls: Calls = None,
     ms: Ms = None,
     seed: Seed = None,
@@ -210,7 +221,8 @@ def watch(
     from . import showing
     from .experiment import parse_assignments
 
-    showing.watch(agent, game, level or (), seed, parse_assignments(sets or ()), out, calls, ms)
+    settings = parse_assignments(sets or ())
+    showing.watch(agent, game, level or (), seed, settings, out, calls, ms, opponent)
 
 
 @app.command(epilog="Example: evoplay inspect results/my-run --out network.html")
@@ -228,14 +240,18 @@ def inspect(
 def play(
     game: Annotated[str, Argument(help="A bundled game, a VGDL file or file.py:name.")],
     level: Annotated[str | None, Option(help="A bundled name or a file.")] = None,
+    opponent: Opponent = None,
+    side: Annotated[str | None, Option(help="With two players, yours. Default: the first.")] = None,
+    calls: Calls = None,
+    ms: Ms = None,
     seed: Seed = None,
     sets: Sets = None,
 ) -> None:
-    """Play a game yourself, from the keyboard."""
+    """Play a game yourself, from the keyboard, or with the mouse against any planner."""
     from . import showing
     from .experiment import parse_assignments
 
-    showing.play(game, level, seed, parse_assignments(sets or ()))
+    showing.play(game, level, seed, parse_assignments(sets or ()), opponent, side, calls, ms)
 
 
 @app.command(epilog="Example: evoplay validate my_game.txt")

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
 
 from ..evo.evaluator import Evaluator
-from ..evo.matches import Ending, Match, Programme, venues_of
+from ..evo.matches import Ending, Programme, venues_of
 from ..evo.scheduler import finished
 from ..evo.task import EVALUATION, Task
 from ..games import OUTCOMES, InputError, Outcome
@@ -19,6 +20,7 @@ from ..genomes import Champion
 from ..genomes.episodes import mean_fitness
 from ..genomes.wiring import pack
 from .agents import champion_task, find_champion, find_planner, is_planner, new_task
+from .duels import find_opponents, pairings, sides_of
 from .statistics import wilson
 
 MAX_EPISODES = 1_000_000
@@ -41,13 +43,22 @@ class Tally:
     mean_steps: float
     fitness: float | None
     """Only a champion has one."""
+    score_interval: tuple[float, float] | None
+    """With two players a game scores 1, a half or 0, and this is the interval of their mean."""
 
     @classmethod
-    def of(cls, endings: Sequence[Ending], fitness: float | None = None, **more: Any) -> Self:
+    def of(
+        cls,
+        endings: Sequence[Ending],
+        fitness: float | None = None,
+        duel: bool = False,
+        **more: Any,
+    ) -> Self:
         outcomes, scores, ticks = zip(*endings, strict=True)
         count, wins, draws = len(endings), outcomes.count(Outcome.WIN), outcomes.count(Outcome.DRAW)
         rate, means = (wins / count, wilson(wins, count)), (fmean(scores), fmean(ticks))
-        return cls(count, wins, draws, *rate, *means, fitness, **more)
+        score_interval = wilson(wins + draws / 2, count) if duel else None
+        return cls(count, wins, draws, *rate, *means, fitness, score_interval, **more)
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,9 @@ class Evaluation(Tally):
     levels: dict[str, Tally]
     chosen_on_these: bool = False
     """Whether these are the very episodes of a game of chance that made it the champion."""
+    opponent: str | None = None
+    sides: dict[str, Tally] = field(default_factory=dict)
+    """With two players, its results as each side."""
 
 
 def evaluate(
@@ -64,6 +78,7 @@ def evaluate(
     *,
     game: Name | None = None,
     level: Name | Sequence[Name] = (),
+    opponent: Name | None = None,
     episodes: int | None = None,
     seed: int | None = None,
     calls: int | None = None,
@@ -75,38 +90,46 @@ def evaluate(
     """Play a planner, or a champion: by default on its recorded levels and seeds.
 
     `episodes` counts for each level. Giving it or `seed` draws fresh seeds. `calls` and `ms` are a
-    planner's budget for each decision.
+    planner's budget for each decision. In a game of two, it plays each seed from both sides against
+    `opponent`, which is `greedy-action` by default.
     """
     require_workers(workers)
-    if not is_planner(agent):
-        return _evaluate_champion(agent, game, names(level), episodes, seed, workers, settings)
-    task = new_task(game, names(level), settings)
-    player = find_planner(str(agent), calls, ms)
-    programme = Programme([player], venues_of(task))
+    champion = None if is_planner(agent) else find_champion(agent)
+    terms = game, names(level), settings
+    task = champion_task(agent, champion, *terms) if champion else new_task(*terms)
+    others = find_opponents(task.spec, None if opponent is None else str(opponent), calls, ms)
+    if champion:
+        return _evaluate_champion(champion, task, episodes, seed, workers)
+    programme = Programme([find_planner(str(agent), calls, ms), *others], venues_of(task))
     programme.check()
     seeds = fresh_seeds(task, 1 if episodes is None else episodes, seed).tolist()
-    matches = [Match(0, venue, each) for venue, row in enumerate(seeds) for each in row]
-    endings: list[list[Ending]] = [[] for _ in task.levels]
+    matches = [
+        match
+        for venue, row in enumerate(seeds)
+        for match in pairings(task.spec, venue, len(programme.agents), row)
+    ]
+    by_level: dict[str, list[Ending]] = {each.name: [] for each in task.levels}
+    by_side: list[list[Ending]] = [[], []]
     with closing(finished(programme, matches, workers)) as results:
         for done, (match, ending) in enumerate(results, 1):
-            endings[match.venue].append(ending)
+            own = ending.for_opponent() if match.agent else ending
+            by_level[task.levels[match.venue].name].append(own)
+            by_side[match.agent].append(own)
             if progress:
                 progress(done, len(matches))
-    levels = {each.name: Tally.of(row) for each, row in zip(task.levels, endings, strict=True)}
-    return Evaluation.of([each for row in endings for each in row], levels=levels)
+    tally = partial(Tally.of, duel=bool(others))
+    return Evaluation.of(
+        by_side[0] + by_side[1],
+        duel=bool(others),
+        levels={name: tally(endings) for name, endings in by_level.items()},
+        opponent=others[0].label if others else None,
+        sides={name: tally(by_side[side]) for side, name in enumerate(sides_of(task.spec))},
+    )
 
 
 def _evaluate_champion(
-    agent: Name,
-    game: Name | None,
-    levels: list[str],
-    episodes: int | None,
-    seed: int | None,
-    workers: int,
-    settings: Mapping[str, Any] | None,
+    champion: Champion, task: Task, episodes: int | None, seed: int | None, workers: int
 ) -> Evaluation:
-    champion = find_champion(agent)
-    task = champion_task(agent, champion, game, levels, settings)
     seeds = episode_seeds(champion, task, episodes, seed)
     with Evaluator(task, workers) as evaluator:
         records = evaluator.play(pack([champion.network]), seeds)

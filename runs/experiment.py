@@ -19,7 +19,7 @@ from ..games.errors import suggest
 from ..games.files import read_text
 from ..games.settings import Settings
 from ..genomes import EpisodeSettings, Network
-from .agents import CHAMPION_FILE, find_champion, require_fit
+from .agents import CHAMPION_FILE, find_champion, require_fit, require_one_player
 
 MAX_CHARACTERS = 1_000_000
 
@@ -104,6 +104,7 @@ def resolve(what: Name, changes: Mapping[str, Any]) -> Experiment:
     """Read an experiment file, a preset or an algorithm's name, and apply dotted `changes`."""
     written = read(what, changes)
     spec = games.find_game(written.game.name, written.game.model_extra)
+    require_one_player(spec)
     options = algorithm_class(written.algorithm.name).Options
     champion = find_champion(written.algorithm.start) if written.algorithm.start else None
     episode = {

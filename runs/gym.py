@@ -1,4 +1,4 @@
-"""Any game as a Gymnasium environment. Importing this module registers the bundled ones."""
+"""One-player games as Gymnasium environments. Importing this module registers the bundled ones."""
 
 import copy
 import math
@@ -36,6 +36,8 @@ class GameEnv(gymnasium.Env[Array, np.int64]):
         **settings: Any,
     ) -> None:
         self.game = games.load(game, level, **settings)
+        if self.game.sides:
+            raise games.InputError(f"{game} has two players, and an environment has only one.")
         self.render_mode = render_mode
         self.metadata = {**self.metadata, "render_fps": self.game.ticks_per_second}
         self.observation_space = spaces.Box(-_LARGEST, _LARGEST, (len(self.game.inputs),))
@@ -99,5 +101,6 @@ class GameEnv(gymnasium.Env[Array, np.int64]):
 
 
 for _name in games.bundled_games():
-    gymnasium.register(f"evoplay/{_name}-v0", f"{__name__}:GameEnv", kwargs={"game": _name})
+    if not games.game_class(games.identify_game(_name)).sides:
+        gymnasium.register(f"evoplay/{_name}-v0", f"{__name__}:GameEnv", kwargs={"game": _name})
 gymnasium.register("evoplay/game-v0", f"{__name__}:GameEnv", kwargs={"game": "platformer"})

@@ -59,14 +59,27 @@ def settings_of(name: str) -> Listing:
     file, _, attribute = name.rpartition(":")
     if name in PLANNERS or (file.endswith(".py") and attribute in planners_in(file)):
         entries = _entries("", planner_class(name).Options, {}).items()
-        settings = {line.replace(" = ", "=").replace('"', ""): why for line, why in entries}
+        settings = {_as_written(line): why for line, why in entries}
         return {name: settings or {"(none)": "It has no settings."}}
     if name not in games.bundled_games() and not set(name) & set("/.:"):
         hint = suggest(name, [*ALGORITHMS, *PLANNERS, *games.bundled_games()])
         raise InputError(f"'{name}' is no algorithm, agent or game. {hint}")
     kind = games.game_class(games.identify_game(name))
     episode = _entries("episode.", EpisodeSettings, kind.episode_defaults)
-    return {name: _entries("game.", kind.Options, {}) | episode}
+    listing = {name: _entries("game.", kind.Options, {}) | episode}
+    if kind.features:
+        listing["an agent's weights"] = {
+            f"weights.{feature}={usual:g}": meaning
+            for feature, (usual, meaning) in kind.features.items()
+        }
+    return listing
+
+
+def _as_written(line: str) -> str:
+    """A line of TOML, as it would follow an agent's name."""
+    if line.startswith("["):
+        return f"{line.strip('[]')}.NAME="
+    return line.removeprefix("# ").replace(" =", "=").replace("= ", "=").replace('"', "")
 
 
 def _entries(prefix: str, kind: type[Settings], values: Mapping[str, Any]) -> dict[str, str]:

@@ -1,8 +1,9 @@
 """The commands that make pictures: they find what to show, and `viz` draws it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, count
+from itertools import chain, count, permutations, repeat
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,15 @@ from .. import games, viz
 from ..evo import matches
 from ..evo.matches import Agent
 from ..evo.task import Task
-from ..games import GameSpec, InputError
+from ..games import Game, GameSpec, InputError, State
+from ..games.errors import suggest
 from ..games.replay import Recording
 from ..genomes import Champion
 from ..genomes.episodes import perform
 from ..genomes.wiring import pack
 from . import progress, running, terminal
 from .agents import champion_task, find_champion, find_planner, is_planner, new_task
+from .duels import find_opponents, sides_of
 from .evaluation import episode_seeds, fresh_seeds
 
 
@@ -46,14 +49,17 @@ def watch(
     out: Path | None,
     calls: int | None = None,
     ms: float | None = None,
+    opponent: str | None = None,
 ) -> None:
     with terminal.working():
         if is_planner(agent):
             task = new_task(game, levels, settings)
-            endless = _planner_shows(find_planner(agent, calls, ms), task, seed)
+            others = find_opponents(task.spec, opponent, calls, ms)
+            endless = _planner_shows([find_planner(agent, calls, ms), *others], task, seed)
         else:
             endless = _champion_shows(agent, game, levels, seed, settings)
         first = next(endless)  # Mistakes in the input come to light before a window opens.
+        find_opponents(first.game.spec, opponent, calls, ms)
         if out is None:
             viz.watch(chain([first], endless).__next__)
             return
@@ -80,18 +86,19 @@ def _champion_shows(
         yield viz.Show(task.games[level], moments, title, champion.network)
 
 
-def _planner_shows(agent: Agent, task: Task, seed: int | None) -> Iterator[viz.Show]:
-    """The episodes that `eval` plays, each level in turn."""
+def _planner_shows(agents: list[Agent], task: Task, seed: int | None) -> Iterator[viz.Show]:
+    """The episodes that `eval` plays, each level in turn, and with two players from both sides."""
     for turn in count():
         episode, level = divmod(turn, len(task.levels))
-        game = agent.build(task.spec, task.levels[level])
-        agent.require_fit(game)
+        game = agents[0].build(task.spec, task.levels[level])
+        for agent in agents:
+            agent.require_fit(game)
         chosen = int(fresh_seeds(task, episode + 1, seed)[level, episode])
-        live = matches.perform(agent, game, chosen, task.episode.max_ticks, trails=True)
-        recording = Recording(game, chosen, live)
-        yield viz.Show(
-            game, recording.moments, f"{agent.label}: {_place(game.spec, game.level.name)}"
-        )
+        for seated in permutations(agents):
+            live = matches.perform(seated, game, chosen, task.episode.max_ticks, trails=True)
+            labels = tuple(agent.label for agent in seated)
+            title = f"{' against '.join(labels)}: {_place(game.spec, game.level.name)}"
+            yield viz.Show(game, Recording(game, chosen, live).moments, title, players=labels)
 
 
 def inspect(agent: str, out: Path | None) -> None:
@@ -123,13 +130,45 @@ def _place(game: GameSpec, level: str) -> str:
     return Path(game.name if level == "default" else level).name.removesuffix(".txt")
 
 
-def play(game: str, level: str | None, seed: int | None, settings: Mapping[str, Any]) -> None:
+def play(
+    game: str,
+    level: str | None,
+    seed: int | None,
+    settings: Mapping[str, Any],
+    opponent: str | None = None,
+    side: str | None = None,
+    calls: int | None = None,
+    ms: float | None = None,
+) -> None:
     for key in settings:
         if not key.startswith("game."):
             raise InputError(f"'{key}' cannot be set here. Use a key such as game.mode.")
     spec = games.find_game(
         game, {key.removeprefix("game."): each for key, each in settings.items()}
     )
+    others, sides = find_opponents(spec, opponent, calls, ms), sides_of(spec)
+    if side is not None and side not in sides:
+        hint = suggest(side, sides) or "It has one player."
+        raise InputError(f"{spec.name} has no side '{side}'. {hint}")
+    own = sides.index(side) if side else 0
     with terminal.working():
-        state = viz.play(games.build(spec, games.find_levels(spec, level or ())[0]), seed or 0)
-    print(f"Outcome: {state.outcome}. Score {state.score:.4g} after {state.tick:,} ticks.")
+        built = games.build(spec, games.find_levels(spec, level or ())[0])
+        state = _face(others[0], built, own, seed) if others else viz.play(built, seed or 0)
+    if others:
+        outcome = state.outcome.for_opponent() if own else state.outcome
+        print(f"Outcome for you: {outcome}, against {others[0].label}.")
+    else:
+        print(f"Outcome: {state.outcome}. Score {state.score:.4g} after {state.tick:,} ticks.")
+
+
+def _face(opponent: Agent, game: Game, side: int, seed: int | None) -> State:
+    """With no seed the decks are shuffled anew, or a person would soon know them."""
+    opponent.require_fit(game)
+    opponent.new_planner(game, 0).rehearse(game.start())
+    seeds = count(random.getrandbits(31)) if seed is None else repeat(seed)
+
+    def new_game() -> tuple[State, Callable[[State], int]]:
+        chosen = next(seeds)
+        return game.start(chosen), opponent.new_planner(game, chosen).act
+
+    return viz.duel(new_game, side, opponent.label)

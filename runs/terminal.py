@@ -98,10 +98,17 @@ def _table(first: str, *others: str) -> Table:
     return table
 
 
-_TALLY_HEADINGS = "Episodes", "Wins", "95% interval", "Mean score", "Mean steps"
+def _tally_headings(tally: Tally) -> tuple[str, ...]:
+    if tally.score_interval:
+        return "Games", "Won", "Drawn", "Lost", "Score", "95% interval"
+    return "Episodes", "Wins", "95% interval", "Mean score", "Mean steps"
 
 
 def _tally_cells(tally: Tally) -> list[str]:
+    if tally.score_interval:
+        counts = tally.episodes, tally.wins, tally.draws, tally.episodes - tally.wins - tally.draws
+        score = f"{tally.mean_score:.1%}", "{:.0%} to {:.0%}".format(*tally.score_interval)
+        return [*(f"{count:,}" for count in counts), *score]
     return [
         f"{tally.episodes:,}",
         f"{tally.wins:,} ({tally.win_rate:.0%})",
@@ -116,18 +123,33 @@ def print_tournament(tournament: Tournament) -> None:
         {"All games": tournament.overall} if len(tournament.games) > 1 else {}
     )
     for name, rows in tables.items():
-        table = _table("Agent", *_TALLY_HEADINGS, "Points")
+        rated = rows[0].rating is not None
+        table = _table("Agent", *_tally_headings(rows[0]), *["Rating"] * rated, "Points")
         for row in rows:
-            table.add_row(f"{row.place}. {row.agent}", *_tally_cells(row), str(row.points))
+            rating = [f"{row.rating:.0f} ± {row.rating_margin:.0f}"] if rated else []
+            table.add_row(f"{row.place}. {row.agent}", *_tally_cells(row), *rating, str(row.points))
         out.print(name, style="bold")
         out.print(table, "")
-    print(f"Wrote {tournament.table} and {tournament.heat_map}")
+    if crossed := tournament.cross_table:
+        numbers = {agent: f"({number})" for number, agent in enumerate(crossed, 1)}
+        table = _table("Agent", *numbers.values())
+        for agent, row in crossed.items():
+            scores = [f"{row[other].mean_score:.0%}" if other in row else "–" for other in crossed]
+            table.add_row(f"{numbers[agent]} {agent}", *scores)
+        out.print("Each row's score against each column", style="bold")
+        out.print(table, "")
+        print(f"Wrote the standings and the cross table, as CSV and PNG, in {tournament.folder}")
+    else:
+        print(f"Wrote {tournament.table} and {tournament.heat_map}")
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
     has_fitness = evaluation.fitness is not None
-    table = _table("Level", *_TALLY_HEADINGS, *["Fitness"] * has_fitness)
+    table = _table("Level", *_tally_headings(evaluation), *["Fitness"] * has_fitness)
     rows = [*evaluation.levels.items()] + [("all", evaluation)] * (len(evaluation.levels) > 1)
+    rows += [(f"as {side}", tally) for side, tally in evaluation.sides.items()]
+    if evaluation.opponent:
+        out.print(f"Against {evaluation.opponent}, with each seed played from both sides.")
     for name, tally in rows:
         fitness = [f"{tally.fitness:,.1f}"] if has_fitness else []
         style = "bold" if tally is evaluation else None

@@ -1,6 +1,8 @@
 """Playing agents over games, levels and shared seeds, with every episode kept as it ends."""
 
 import json
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -22,9 +24,18 @@ from ..games.files import read_text, replacing
 from ..games.settings import Settings
 from ..games.user import code_digest
 from .agents import champion_task, find_agent, find_champion, new_task
+from .duels import DEFAULT_OPPONENT, pairings, sides_of
 from .evaluation import MAX_EPISODES, Progress, fresh_seeds, require_workers
 from .folder import RESULTS, RunFolder
-from .standings import OVERALL, Standing, rank, write_csv
+from .standings import (
+    OVERALL,
+    CrossTable,
+    Standing,
+    cross_table,
+    rank,
+    write_cross_table,
+    write_csv,
+)
 
 _MAX_CHARACTERS = 1000 * MAX_EPISODES
 
@@ -38,6 +49,8 @@ class Tournament:
     table: Path
     """The same as a CSV file."""
     heat_map: Path
+    cross_table: CrossTable
+    """With two players, each agent's results against each opponent."""
 
 
 class _Line(Settings):
@@ -47,6 +60,7 @@ class _Line(Settings):
     key: str
     """A hash of all that the episode depends on."""
     agent: str
+    opponent: str | None = None
     game: str
     level: str
     seed: int
@@ -71,6 +85,8 @@ def tournament(
 ) -> Tournament:
     """Play every agent on the same `episodes` seeds of every level of every game.
 
+    In a game of two, each pair meets `episodes` times on each level, rounded up so that each seed
+    is played from both sides. A lone agent meets `greedy-action`.
     With no `game`, they play the first champion's game and levels, or else the platformer.
     The same call goes on where an earlier one stopped. With the same `out`, so does one that adds
     agents, games or episodes.
@@ -87,8 +103,14 @@ def tournament(
         ]
     else:
         tasks = _tasks(list(dict.fromkeys(names(game))), names(level), settings or {})
+    if len(players) == 1 and any(sides_of(task.spec) for task in tasks):
+        if labels == [DEFAULT_OPPONENT]:
+            raise InputError(f"{DEFAULT_OPPONENT} is the default opponent. Name a second agent.")
+        players.append(find_agent(DEFAULT_OPPONENT, calls, ms))
     programme = Programme(players, [venue for task in tasks for venue in venues_of(task)])
-    if len(players) * len(programme.venues) * episodes > MAX_EPISODES:
+    pairs = math.comb(len(players), 2)
+    entries = sum(pairs if sides_of(venue.spec) else len(players) for venue in programme.venues)
+    if entries * episodes > MAX_EPISODES:
         raise InputError(f"a tournament can have at most {MAX_EPISODES:,} episodes.")
     programme.check()
     seeds = [row for task in tasks for row in fresh_seeds(task, episodes, seed).tolist()]
@@ -97,12 +119,7 @@ def tournament(
     folder = RunFolder.create(default if out is None else Path(out).expanduser(), "")
     with folder.locked():
         lines = _play(programme, keys, folder.path / "episodes.jsonl", workers, progress)
-        endings: dict[str, dict[str, list[Ending]]] = {task.spec.name: {} for task in tasks}
-        for match, key in keys.items():
-            line, played = lines[key], endings[programme.venues[match.venue].spec.name]
-            ending = Ending(line.outcome, line.score, line.ticks)
-            played.setdefault(labels[match.agent], []).append(ending)
-        return _report(rank(endings), folder.path)
+        return _report([lines[key] for key in keys.values()], folder.path)
 
 
 def _tasks(wanted: list[str], levels: list[str], settings: Mapping[str, Any]) -> list[Task]:
@@ -131,9 +148,9 @@ def _keys(programme: Programme, seeds: list[list[int]]) -> Iterator[tuple[Match,
     for venue, (spec, level, max_ticks) in enumerate(programme.venues):
         terms = spec.model_dump_json(), level.model_dump_json(), str(max_ticks)
         place = _digest(*terms, _code(spec.name))
-        for number, agent in enumerate(agents):
-            for seed in seeds[venue]:
-                yield Match(number, venue, seed), _digest(agent, place, str(seed))
+        for match in pairings(spec, venue, len(agents), seeds[venue]):
+            others = [] if match.opponent is None else [agents[match.opponent]]
+            yield match, _digest(agents[match.agent], place, str(match.seed), *others)
 
 
 def _agent_digest(agent: Agent) -> str:
@@ -173,8 +190,10 @@ def _play(
             spec, level, _ = programme.venues[match.venue]
             agent, key = programme.agents[match.agent].label, keys[match]
             where = {"game": spec.name, "level": level.name, "seed": match.seed}
+            if match.opponent is not None:
+                where["opponent"] = programme.agents[match.opponent].label
             lines[key] = _Line.parse({"key": key, "agent": agent, **where, **ending._asdict()})
-            print(lines[key].model_dump_json(), file=file, flush=True)
+            print(lines[key].model_dump_json(exclude_none=True), file=file, flush=True)
             if progress:
                 progress(len(lines), len(keys))
     return lines
@@ -205,9 +224,18 @@ def _read(path: Path) -> dict[str, _Line]:
     return lines
 
 
-def _report(standings: dict[str, list[Standing]], folder: Path) -> Tournament:
+def _report(lines: list[_Line], folder: Path) -> Tournament:
     from .. import viz  # Only now, so that workers never load a graphics library.
 
+    endings = defaultdict[str, dict[str, list[Ending]]](lambda: defaultdict(list))
+    meetings = defaultdict[str, dict[tuple[str, str], list[Ending]]](lambda: defaultdict(list))
+    for line in lines:
+        endings[line.game][line.agent].append(own := Ending(line.outcome, line.score, line.ticks))
+        if line.opponent is not None:
+            endings[line.game][line.opponent].append(own.for_opponent())
+            meetings[line.game][line.agent, line.opponent].append(own)
+            meetings[line.game][line.opponent, line.agent].append(own.for_opponent())
+    standings = rank(endings, meetings)
     table, heat_map = folder / "standings.csv", folder / "win-rates.png"
     write_csv(standings, table)
     agents = [row.agent for row in standings[OVERALL]]
@@ -216,7 +244,15 @@ def _report(standings: dict[str, list[Standing]], folder: Path) -> Tournament:
     rates = [{row.agent: row.win_rate for row in rows} for rows in shown.values()]
     shares = np.array([[each[agent] for agent in agents] for each in rates])
     viz.save_heat_map(short_names(list(shown)), agents, shares, heat_map, "Win rates")
-    return Tournament(overall, standings, folder, table, heat_map)
+    if crossed := cross_table(agents, meetings.values()):
+        write_cross_table(crossed, folder / "cross-table.csv")
+        scores = [
+            [row[other].mean_score if other in row else np.nan for other in agents]
+            for row in crossed.values()
+        ]
+        title = "Each row's score against each column"
+        viz.save_heat_map(agents, agents, scores, folder / "cross-table.png", title)
+    return Tournament(overall, standings, folder, table, heat_map, crossed)
 
 
 def short_names(paths: list[str]) -> list[str]:

@@ -1,23 +1,22 @@
-"""Drawing a `Look` at any size. Shapes are given in a square from -1 to 1, with y downward."""
+"""Drawing a `Look` at any size."""
 
 from functools import lru_cache
 
 import pygame
-from pygame import Color, Rect, Surface, Vector2
+from pygame import Color, Surface, Vector2
 
+from .brush import BLACK, OVERSIZE, WHITE, Brush
 from .grid_looks import FILLS_CELL, Look, Shape
 from .style import DARK, Point
 
-_OVERSIZE = 4  # Icons are drawn large and shrunk, for smooth edges.
 _TURNS = (Shape.BELT, Shape.DART)  # These are drawn facing right, and then turned.
-_BLACK, _WHITE = Color(DARK["paper"]), Color("white")
 
 
 @lru_cache(2048)
 def icon(look: Look, side: int, facing: Point = (0, 0)) -> Surface:
     """A square picture that is clear round the shape."""
     gaze = Vector2(facing).normalize() if any(facing) else Vector2()
-    brush = _Brush(look, side * _OVERSIZE, gaze)
+    brush = _Brush(look, side * OVERSIZE, gaze)
     getattr(brush, look.shape.name.lower())()
     image = brush.image
     if look.shape in _TURNS and gaze:
@@ -26,54 +25,33 @@ def icon(look: Look, side: int, facing: Point = (0, 0)) -> Surface:
     return pygame.transform.smoothscale(image, (side, side))
 
 
-class _Brush:
+class _Brush(Brush):
     """It has one method for each `Shape`, of the same name."""
 
     def __init__(self, look: Look, side: int, gaze: Vector2) -> None:
-        self.look, self.gaze, self.colour = look, gaze, look.paint()
-        self.dark, self.light = self.colour.lerp(_BLACK, 0.45), self.colour.lerp(_WHITE, 0.5)
-        self.image = Surface((side, side), pygame.SRCALPHA)
-        self.image.fill((*_BLACK[:3], 0))
-        self._middle = Vector2(side / 2)
-        self._unit = side / 2 * (1 if look.shape in FILLS_CELL else look.scale)
-
-    def _at(self, point: Point | Vector2) -> Vector2:
-        return self._middle + self._unit * Vector2(point)
-
-    def _disc(self, colour: Color, centre: Point | Vector2, radius: float) -> None:
-        pygame.draw.circle(self.image, colour, self._at(centre), self._unit * radius)
-
-    def _box(self, colour: Color, corner: Point, size: Point, rounding: float = 0) -> None:
-        area = Rect(self._at(corner), self._unit * Vector2(size))
-        pygame.draw.rect(self.image, colour, area, border_radius=int(self._unit * rounding))
-
-    def _polygon(self, colour: Color, *corners: Point | Vector2) -> None:
-        pygame.draw.polygon(self.image, colour, [self._at(corner) for corner in corners])
-
-    def _line(self, colour: Color, width: float, *points: Point) -> None:
-        pixels = [self._at(point) for point in points]
-        pygame.draw.lines(self.image, colour, False, pixels, max(1, int(self._unit * width)))
+        super().__init__(side, look.paint(), 1 if look.shape in FILLS_CELL else look.scale)
+        self.look, self.gaze = look, gaze
 
     def _eyes(self, y: float = -0.1, size: float = 0.24) -> None:
         for x in -0.3, 0.3:
             eye = Vector2(x, y) + 0.16 * self.gaze
             self._disc(self.dark, eye, size + 0.04)
-            self._disc(_WHITE, eye, size)
-            self._disc(_BLACK, eye + 0.1 * self.gaze, 0.55 * size)
+            self._disc(WHITE, eye, size)
+            self._disc(BLACK, eye + 0.1 * self.gaze, 0.55 * size)
 
     def ground(self) -> None:
-        self.image.fill(self.colour.lerp(_BLACK, 0.78))
-        self._box(self.colour.lerp(_BLACK, 0.73), (-0.95, -0.95), (1.9, 1.9), 0.1)
+        self.image.fill(self.colour.lerp(BLACK, 0.78))
+        self._box(self.colour.lerp(BLACK, 0.73), (-0.95, -0.95), (1.9, 1.9), 0.1)
 
     def wall(self) -> None:
-        self.image.fill(self.colour.lerp(_BLACK, 0.55))
+        self.image.fill(self.colour.lerp(BLACK, 0.55))
         for x, y in (-0.95, -0.95), (-1.95, 0.05), (0.05, 0.05):
-            self._box(self.colour.lerp(_BLACK, 0.05), (x, y), (1.9, 0.9), 0.14)
-            self._box(self.colour.lerp(_BLACK, 0.2), (x, y + 0.14), (1.9, 0.76), 0.14)
+            self._box(self.colour.lerp(BLACK, 0.05), (x, y), (1.9, 0.9), 0.14)
+            self._box(self.colour.lerp(BLACK, 0.2), (x, y + 0.14), (1.9, 0.76), 0.14)
 
     def tile(self) -> None:
         """Blue ripples, green sprouts, brown is gritty, and any other colour is a panel."""
-        self.image.fill(self.colour.lerp(_BLACK, 0.25))
+        self.image.fill(self.colour.lerp(BLACK, 0.25))
         name, ink = self.look.colour, self.colour
         if "BLUE" in name:
             for x, y in (-0.75, -0.4), (-0.15, 0.5):
@@ -89,25 +67,25 @@ class _Brush:
             self._box(ink, (-0.58, -0.58), (1.16, 1.16), 0.14)
 
     def belt(self) -> None:
-        self.image.fill(self.colour.lerp(_BLACK, 0.65))
+        self.image.fill(self.colour.lerp(BLACK, 0.65))
         for x in -0.65, 0.15:
             self._line(self.colour, 0.24, (x, -0.55), (x + 0.5, 0), (x, 0.55))
 
     def door(self) -> None:
-        for colour, half in (self.dark, 0.88), (self.colour, 0.8), (_BLACK, 0.5):
+        for colour, half in (self.dark, 0.88), (self.colour, 0.8), (BLACK, 0.5):
             self._disc(colour, (0, -0.08), half)
             self._box(colour, (-half, -0.08), (2 * half, 1))
         self._box(self.light, (-0.88, 0.76), (1.76, 0.2))
 
     def portal(self) -> None:
-        for number, colour in enumerate((self.colour, _BLACK, self.light, _BLACK, _WHITE)):
+        for number, colour in enumerate((self.colour, BLACK, self.light, BLACK, WHITE)):
             self._disc(colour, (0, 0), 0.92 - 0.19 * number)
 
     def nest(self) -> None:
         for angle in range(0, 360, 45):
             self._disc(self.colour, Vector2(0.66, 0).rotate(angle), 0.3)
         self._disc(self.dark, (0, 0), 0.66)
-        self._disc(_BLACK, (0, 0), 0.48)
+        self._disc(BLACK, (0, 0), 0.48)
 
     def bead(self) -> None:
         self._disc(self.dark, (0, 0), 0.92)
@@ -116,11 +94,11 @@ class _Brush:
 
     def gem(self) -> None:
         self._polygon(
-            _BLACK, (-0.52, -0.72), (0.52, -0.72), (0.95, -0.16), (0, 0.92), (-0.95, -0.16)
+            BLACK, (-0.52, -0.72), (0.52, -0.72), (0.95, -0.16), (0, 0.92), (-0.95, -0.16)
         )
         self._polygon(self.light, (-0.45, -0.6), (0.45, -0.6), (0.8, -0.17), (-0.8, -0.17))
         self._polygon(self.colour, (-0.8, -0.17), (0.8, -0.17), (0, 0.76))
-        self._polygon(self.colour.lerp(_BLACK, 0.2), (0.3, -0.17), (0.8, -0.17), (0, 0.76))
+        self._polygon(self.colour.lerp(BLACK, 0.2), (0.3, -0.17), (0.8, -0.17), (0, 0.76))
 
     def crate(self) -> None:
         self._box(self.dark, (-0.88, -0.88), (1.76, 1.76), 0.22)
@@ -153,7 +131,7 @@ class _Brush:
         self._polygon(self.colour, (-0.92, 0.15), (0, 0.95), (0.92, 0.15), (0, -0.6))
         self._disc(self.colour, (0, 0.05), 0.72)
         self._eyes(0.05, 0.2)
-        self._line(_BLACK, 0.14, (-0.58, -0.34), (0, -0.06), (0.58, -0.34))
+        self._line(BLACK, 0.14, (-0.58, -0.34), (0, -0.06), (0.58, -0.34))
 
     def runaway(self) -> None:
         for x in -1, 1:
@@ -177,8 +155,8 @@ class _Brush:
     def avatar(self) -> None:
         if self.gaze:
             side = 0.5 * self.gaze.rotate(90)
-            self._polygon(_WHITE, self.gaze, 0.45 * self.gaze + side, 0.45 * self.gaze - side)
-        self._disc(_WHITE, (0, 0), 0.78 if self.gaze else 0.9)
+            self._polygon(WHITE, self.gaze, 0.45 * self.gaze + side, 0.45 * self.gaze - side)
+        self._disc(WHITE, (0, 0), 0.78 if self.gaze else 0.9)
         self._disc(self.colour, (0, 0), 0.66 if self.gaze else 0.76)
         self._eyes(-0.05, 0.22)
 

@@ -8,7 +8,7 @@ import pygame
 from pygame import Surface
 
 from ..games import Game, Moment, State
-from .style import canvas, shortened
+from .style import Point, canvas, shortened
 
 SCENE_SIZE = (640, 512)
 
@@ -19,16 +19,24 @@ class Painter(ABC):
     A film skips states and a window repeats them, so a picture must not rely on earlier ones.
     """
 
+    size = SCENE_SIZE
+    sign_at: tuple[int, int] | None = None
+    """The centre of signs such as the outcome's, if the usual place would hide too much."""
+    players: tuple[str, ...] = ()
+    """What to call those who play the sides."""
+    person: int | None = None
+    """The side that a person plays, in a game of two."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
 
     @abstractmethod
     def paint(self, surface: Surface, moment: Moment) -> None:
-        """Cover `surface`, which has the size `SCENE_SIZE`, with the scene and the trails."""
+        """Cover `surface`, which has the painter's `size`, with the scene and the trails."""
 
     def still(self, moments: Iterable[Moment]) -> Surface:
         """One picture, of any size, that tells the whole episode. By default, its last scene."""
-        surface = canvas(SCENE_SIZE)
+        surface = canvas(self.size)
         self.paint(surface, Moment(deque(moments, maxlen=1)[0].state))
         return surface
 
@@ -52,3 +60,12 @@ class Painter(ABC):
         """
         numbers = (number for number in range(10) if number in legal)
         return next((number for number in numbers if pygame.K_0 + number in keys), 0)
+
+    def press(self, state: State, key: int) -> list[int]:
+        """In a game of two, the legal actions that a key stands for. The game waits for them."""
+        number = key - pygame.K_0
+        return [number] if number < 10 and number in state.legal_actions() else []
+
+    def click(self, state: State, point: Point) -> list[int]:
+        """Likewise, for a click on the scene."""
+        return []

@@ -9,9 +9,11 @@ from .gym import gym_painter
 from .painter import Painter
 from .plain import PlainPainter
 from .platformer import PlatformerPainter
+from .skirmish import SkirmishPainter
 
 PAINTERS: dict[str, Callable[[Any], Painter]] = {
     "platformer": PlatformerPainter,
+    "skirmish": SkirmishPainter,
     "vgdl": GridPainter,
     "gym": gym_painter,
 }

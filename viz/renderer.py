@@ -11,7 +11,7 @@ from .overlay import PANEL_WIDTH, Overlay
 from .painter import SCENE_SIZE
 from .painters import painter_for
 from .show import Show
-from .style import DARK, canvas, shortened, text_width, write
+from .style import DARK, Point, canvas, shortened, text_width, write
 
 BAR_HEIGHT = 44
 HOLD_SECONDS = 1.5  # How long the end of an episode stays in view.
@@ -25,6 +25,18 @@ _ENDINGS = {
 }
 
 
+def _winner(state: State) -> int | None:
+    if state.outcome == Outcome.LOSS and state.game.sides:
+        return 1
+    return 0 if state.outcome == Outcome.WIN else None
+
+
+def _ending(state: State) -> str:
+    if state.game.sides and (winner := _winner(state)) is not None:
+        return f"{state.game.sides[winner].capitalize()} wins"
+    return _ENDINGS[state.outcome]
+
+
 class Renderer:
     """Draws the frames of windows, GIFs and videos alike.
 
@@ -33,29 +45,35 @@ class Renderer:
 
     def __init__(self, show: Show, overlay: bool = True) -> None:
         self.painter = painter_for(show.game)
+        self.painter.players = show.players
         self._show, self._trails = show, overlay
         self._title = show.title or f"{show.game.spec.name}: {show.game.level.name}"
         self._overlay = Overlay(show.network, show.game) if overlay and show.network else None
-        width, height = SCENE_SIZE
+        width, height = self.painter.size
         self.size = (width + (PANEL_WIDTH if self._overlay else 0), BAR_HEIGHT + height)
         self._frame = canvas(self.size)
-        self._scene = self._frame.subsurface((0, BAR_HEIGHT), SCENE_SIZE)
+        self._scene = self._frame.subsurface((0, BAR_HEIGHT), (width, height))
 
     def draw(self, moment: Moment, ended: bool = False) -> Surface:
         """The frame for `moment`, with the outcome if `ended`. The next call reuses it."""
         self.painter.paint(self._scene, moment if self._trails else replace(moment, trails=()))
         self._bar(self._frame, moment.state, self._title)
         if self._overlay:
-            self._frame.blit(self._overlay.draw(moment), (SCENE_SIZE[0], BAR_HEIGHT))
+            self._frame.blit(self._overlay.draw(moment), (self._scene.width, BAR_HEIGHT))
         if ended:
-            outcome = moment.state.outcome
-            self.announce(_ENDINGS[outcome], "lit" if outcome == Outcome.WIN else "ink")
+            winner = _winner(moment.state)
+            is_glad = winner is not None and self.painter.person in (None, winner)
+            self.announce(_ending(moment.state), "lit" if is_glad else "ink")
         return self._frame
+
+    def in_scene(self, point: Point) -> Point:
+        """Where a point of the frame lies in the painter's scene."""
+        return point[0], point[1] - BAR_HEIGHT
 
     def announce(self, text: str, colour: str = "ink") -> None:
         """Put a sign over the scene that was last drawn."""
         board = Rect(0, 0, text_width(text, 32) + 64, 64)
-        board.center = (self._scene.width // 2, 96)
+        board.center = self.painter.sign_at or (self._scene.width // 2, 96)
         pygame.draw.rect(self._scene, DARK["paper"], board, border_radius=14)
         pygame.draw.rect(self._scene, DARK[colour], board, 2, border_radius=14)
         write(self._scene, text, board.center, 32, DARK[colour], "middle")
@@ -73,7 +91,7 @@ class Renderer:
         state = deque(self._show.moments(), maxlen=1)[0].state
         sheet = canvas((max(picture.width, SCENE_SIZE[0]), BAR_HEIGHT + picture.height))
         sheet.blit(picture, picture.get_rect(midtop=(sheet.width // 2, BAR_HEIGHT)))
-        self._bar(sheet, state, f"{_ENDINGS[state.outcome]}  ·  {self._title}")
+        self._bar(sheet, state, f"{_ending(state)}  ·  {self._title}")
         return sheet
 
     def _bar(self, surface: Surface, state: State, title: str) -> None:

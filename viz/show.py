@@ -17,3 +17,5 @@ class Show:
     title: str = ""
     network: Network | None = None
     """The network whose values the moments carry. It is drawn as the overlay."""
+    players: tuple[str, ...] = ()
+    """What to call those who play, side by side."""

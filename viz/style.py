@@ -71,6 +71,18 @@ def shortened(text: str, size: int, width: float) -> str:
     return text
 
 
+@lru_cache(256)
+def wrapped(text: str, size: int, width: float) -> tuple[str, ...]:
+    """`text`, broken between words into lines that fit in `width` pixels."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return tuple(lines)
+
+
 @lru_cache(512)
 def _lettering(text: str, size: int, colour: str) -> Surface:
     if not text_width(text, size):

@@ -1,14 +1,14 @@
-"""The window: it shows frames above a line of hints, and reports keys."""
+"""The window: it shows frames above a line of hints, and reports keys and clicks."""
 
 import os
 from collections.abc import Sequence
 from typing import Self
 
 import pygame
-from pygame import Surface
+from pygame import Surface, Vector2
 
 from ..games import InputError
-from .style import DARK, canvas, printable, text_width, write
+from .style import DARK, Point, canvas, printable, text_width, write
 
 FRAMES_PER_SECOND = 60
 _LINE_HEIGHT = 28
@@ -20,6 +20,7 @@ class Window:
 
     def __init__(self, advice: str) -> None:
         os.environ["SDL_VIDEO_X11_WMCLASS"] = "evoplay"  # A task bar would show the script's name.
+        os.environ["SDL_MOUSE_FOCUS_CLICKTHROUGH"] = "1"  # Or the first click would only focus it.
         problem = InputError(f"there is no display to open a window on. {advice}")
         try:
             pygame.display.init()
@@ -31,6 +32,7 @@ class Window:
         self.closed = False
         self._window: pygame.Window | None = None
         self._sheet = canvas((0, 0))
+        self._shown_at = self._sheet.get_rect()
         self._clock = pygame.Clock()
 
     def __enter__(self) -> Self:
@@ -43,13 +45,28 @@ class Window:
 
     def key_changes(self) -> list[tuple[int, bool]]:
         """Each key that went down (True) or up since the last call. Esc and Q set `closed`."""
-        changes = []
-        for event in pygame.event.get():
-            if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-                changes.append((event.key, event.type == pygame.KEYDOWN))
+        keys = (each for each in self._events() if each.type in (pygame.KEYDOWN, pygame.KEYUP))
+        return [(event.key, event.type == pygame.KEYDOWN) for event in keys]
+
+    def presses(self) -> list[int | Point]:
+        """Each key that went down and each point of the frame that was clicked, in order."""
+        presses, area = list[int | Point](), self._shown_at
+        for event in self._events():
+            if event.type == pygame.KEYDOWN:
+                presses.append(event.key)
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+                x, y = (Vector2(event.pos) - area.topleft) * self._sheet.width / max(area.width, 1)
+                presses.append((x, y))
+        return presses
+
+    def _events(self) -> list[pygame.Event]:
+        for event in (events := pygame.event.get()):
             self.closed |= event.type in (pygame.QUIT, pygame.WINDOWCLOSE)
-        self.closed |= (pygame.K_ESCAPE, True) in changes or (pygame.K_q, True) in changes
-        return changes
+            self.closed |= event.type == pygame.KEYDOWN and event.key in (
+                pygame.K_ESCAPE,
+                pygame.K_q,
+            )
+        return events
 
     def present(self, frame: Surface, title: str, hints: Sequence[tuple[str, str]]) -> float:
         """Show a frame, and wait until the next is due. Returns the seconds since the last."""
@@ -71,10 +88,10 @@ class Window:
             write(self._sheet, effect, (end + 5, y), 12, DARK["muted"])
 
         screen = self._window.get_surface()
+        self._shown_at = area = self._sheet.get_rect().fit(screen.get_rect())
         if screen.size == size:
             screen.blit(self._sheet)
         else:
-            area = self._sheet.get_rect().fit(screen.get_rect())
             screen.fill(DARK["paper"])
             screen.blit(pygame.transform.smoothscale(self._sheet, area.size), area)
         self._window.flip()

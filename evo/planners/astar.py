@@ -25,7 +25,7 @@ class AStar(Explorer):
         weight: float = Field(default=2.0, ge=0, le=1000)
         """The weight of progress against ticks. 0 finds the quickest win, if only you move."""
 
-    bears_chance = False
+    bears_chance = bears_opponent = False
 
     @override
     def prepare(self) -> None:

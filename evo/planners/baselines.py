@@ -5,9 +5,8 @@ from typing import override
 import numpy as np
 from pydantic import Field
 
-from ...games.settings import Settings
 from .model import among
-from .planner import Planner, Thought, ranked
+from .planner import Planner, Thought, WeighingOptions, ranked
 
 _BATCH = 64
 
@@ -29,6 +28,8 @@ class RandomPlay(Planner):
 class OneStep(Planner):
     """Tries each action once, and plays the one that leads to the best state."""
 
+    Options = WeighingOptions  # pyright: ignore[reportAssignmentType]
+
     @override
     def choose(self) -> int:
         moves = self.random.permutation(self.model.moves)  # Ties go to chance.
@@ -41,10 +42,14 @@ class OneStep(Planner):
         return ranked(self._best[:, None].tolist())
 
 
+class GreedyAction(OneStep):
+    """The same as `one-step`, under the name that it has in games of several actions a turn."""
+
+
 class RandomSearch(Planner):
     """Tries random plans, and plays the first action of the best."""
 
-    class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
+    class Options(WeighingOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
         length: int = Field(default=20, ge=1, le=10_000)
         """The actions in a plan."""
 

@@ -11,7 +11,7 @@ from ...games.compiling import inlined, kernel
 from ...games.memory import Int64, Struct, address
 from ...games.settings import Settings
 
-DEFAULT_CALLS = 10_000
+DEFAULT_CALLS, DEFAULT_TURN_CALLS = 10_000, 500_000  # With one player, and with two.
 UNLIMITED = 1 << 50
 _SET_UP_DECISIONS, _MOST_SET_UP_MS = 15, 150
 

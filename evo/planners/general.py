@@ -39,6 +39,8 @@ class General(Explorer):
 
     Options = FrontierOptions  # pyright: ignore[reportAssignmentType]
 
+    bears_opponent = False
+
     PONDERING_TERMS = {
         "walking": 0.0,
         "greed": 1.0,

@@ -53,7 +53,7 @@ class Lrta(Planner):
     """Learning real-time A*: moves at once, and learns from dead ends. For games without chance."""
 
     Options = FrontierOptions  # pyright: ignore[reportAssignmentType]
-    bears_chance = False
+    bears_chance = bears_opponent = False
 
     @override
     def prepare(self) -> None:

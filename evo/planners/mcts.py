@@ -1,21 +1,45 @@
 """Open-loop Monte Carlo tree search, and flat Monte Carlo, which is the same with one level."""
 
-from typing import Literal, override
+from typing import Literal, NamedTuple, override
 
 import numpy as np
 from pydantic import Field
 
-from ...games.compiling import entry
+from ...games.compiling import address_of, entry
+from ...games.contract import THREE_ARGUMENTS
 from ...games.memory import Address, Array, at
 from ...games.settings import Settings
 from .budget import has_budget
 from .guidance import GuidedOptions, follow
-from .simulation import Simulation, buffer, fork, roll_out, worth
+from .planner import WeighingOptions
+from .simulation import Simulation, buffer, fork, greedy_policy, roll_out, worth
 from .tree import MAX_DEPTH, Tree, abandon, back_up, descend
 from .tree_search import SearchTree, TreeOptions, TreeSearch
 from .tuner import Tuner, new_tuner, propose, reward
 
 _AGREEMENT_SHARES = (0.8, 0.85, 0.9, 0.95, 1.0)
+_SPARE = 0.1  # Of a turn's budget, for the actions that its one search has left unsettled.
+
+
+class _Form(NamedTuple):
+    """The defaults of the settings of these names."""
+
+    depth: int
+    exploration: float
+    greed: int
+    horizon: int
+    reuse: float
+    choice: str
+
+
+_ONE_PLAYER = _Form(depth=10, exploration=1.414, greed=0, horizon=0, reuse=0.6, choice="robust")
+_TWO_PLAYERS = {
+    "vanilla": _Form(MAX_DEPTH, exploration=0.1, greed=90, horizon=0, reuse=1, choice="peak"),
+    "non-exploring": _Form(MAX_DEPTH, exploration=0, greed=100, horizon=0, reuse=1, choice="peak"),
+    "bridge-burning": _Form(
+        MAX_DEPTH, exploration=0.2, greed=90, horizon=0, reuse=1, choice="peak"
+    ),
+}
 
 
 class RolloutOptions(Settings):
@@ -28,13 +52,24 @@ class RolloutOptions(Settings):
 class Mcts(TreeSearch):
     """Open-loop Monte Carlo tree search."""
 
-    class Options(GuidedOptions, TreeOptions, RolloutOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
-        reuse: float = Field(default=0.6, ge=0, le=1)
+    class Options(GuidedOptions, TreeOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
+        form: Literal["vanilla", "non-exploring", "bridge-burning"] = "vanilla"
+        """It gives the next six their defaults. Bridge burning settles one action at a time."""
+        depth: int | None = Field(default=None, ge=1, le=MAX_DEPTH)
+        """The most moves from the root that a simulation plays, in the tree and after it."""
+        exploration: float | None = Field(default=None, ge=0, le=1000)
+        """UCB1's constant, for results that are scaled from 0 to 1."""
+        greed: int | None = Field(default=None, ge=0, le=100)
+        """The percentage of a rollout's moves that are greedy. The rest are random."""
+        horizon: int | None = Field(default=None, ge=0, le=100)
+        """With two players, how many actions past its own turn a simulation plays."""
+        reuse: float | None = Field(default=None, ge=0, le=1)
         """Keep the played move's subtree, with its counts multiplied by this. 0 starts afresh."""
+        choice: Literal["robust", "max", "max-robust", "secure", "peak"] | None = None
+        """Play the most visited move, the best, one that is both, the best lower bound, or the
+        move with the best single result."""
         repeat: int = Field(default=1, ge=1, le=1000)
         """Macro-actions: for how many ticks each move is held."""
-        choice: Literal["robust", "max", "max-robust", "secure"] = "robust"
-        """Play the most visited move, the best, one that is both, or the best lower bound."""
         adaptive: bool = False
         """Let bandits choose `depth` and `exploration` for each simulation."""
         curiosity: float = Field(default=0.01, ge=0)
@@ -42,29 +77,46 @@ class Mcts(TreeSearch):
 
     @override
     def prepare(self) -> None:
-        options = self.options
+        form = _TWO_PLAYERS[self.options.form] if self.game.sides else _ONE_PLAYER
+        if self.options.form == "non-exploring":
+            form = form._replace(exploration=0, greed=100)
+        given = self.options.model_dump(exclude_none=True)
+        self._terms = options = self.options.model_copy(update=form._asdict() | given)
         self.tree = SearchTree(options.nodes, MAX_DEPTH)
+        self.model.horizon = options.horizon
+        if options.greed:
+            self.model.use_policy(address_of(greedy_policy, THREE_ARGUMENTS), options.greed)
         self.reuse, self.repeat = options.reuse or None, options.repeat
         self.model.fields["curiosity"] = options.curiosity
         self._tuner = new_tuner() if options.adaptive else None
         self._guidance = self.guide and follow(self.guide, self.model)
 
     @override
+    def part_of_budget(self) -> float:
+        if self.options.form == "bridge-burning" or self.turn_length == 1:
+            return super().part_of_budget()
+        return _SPARE / (self.turn_length - 1) if self.played else 1 - _SPARE
+
+    @override
     def search(self) -> None:
-        options, tuner = self.options, self._tuner.address if self._tuner else 0
+        options, tuner = self._terms, self._tuner.address if self._tuner else 0
         # The max-robust choice keeps some budget back, to search on until its two tests agree.
         for share in _AGREEMENT_SHARES if options.choice == "max-robust" else (1.0,):
             self.model.allow(share)
-            self.model.run(simulate, self.tree.address, options.depth, options.exploration, tuner)
+            self.model.run(
+                simulate, self.tree.address, options.depth, float(options.exploration), tuner
+            )
             children = self.root_children()
             if share < 1 and len(children) and super().pick(children) == children["mean"].argmax():
                 return
 
     @override
     def pick(self, children: Array) -> int:
-        if self.options.choice == "max":
+        if self._terms.choice == "peak":
+            return int(np.lexsort((children["visits"], children["high"]))[-1])
+        if self._terms.choice == "max":
             return int(children["mean"].argmax())
-        if self.options.choice == "secure":
+        if self._terms.choice == "secure":
             span = children["high"].max() - children["low"].min()
             return int((children["mean"] - span * children["doubt"]).argmax())
         return super().pick(children)
@@ -73,7 +125,7 @@ class Mcts(TreeSearch):
 class FlatMonteCarlo(TreeSearch):
     """Plays random rollouts after each action, and picks the one with the best mean."""
 
-    class Options(RolloutOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
+    class Options(RolloutOptions, WeighingOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
         selection: Literal["uniform", "ucb"] = "uniform"
         """Whether the actions take turns, or UCB1 favours the promising ones."""
 

@@ -1,7 +1,8 @@
 """The forward model, as a planner's Python code sees it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -17,7 +18,7 @@ from ...games.game import MAX_STATE_BYTES
 from ...games.memory import Address, Array, Pinned, at
 from . import plans
 from .arena import arena
-from .budget import Budget, allow, has_budget, look_at_clock
+from .budget import UNLIMITED, Budget, allow, has_budget, look_at_clock
 from .plans import FITNESSES, Fitness
 from .simulation import FOOTPRINTS, Footprint, Simulation, footprint, list_moves
 
@@ -35,7 +36,11 @@ class Model:
     repertoire: list[int]
     """The actions that a plan may need. Some games allow others later than they do now."""
 
-    def __init__(self, game: Game, seed: int) -> None:
+    horizon: int = 0
+    """With two players, how many steps past its own turn a search looks."""
+
+    def __init__(self, game: Game, seed: int, weights: Mapping[str, float] = {}) -> None:
+        """`weights` replace those that the game gives its features."""
         self.game = game
         self._moves = np.zeros(len(game.actions), np.int32)
         self._pinned = Pinned(
@@ -45,10 +50,14 @@ class Model:
             moves=self._moves,
             footprints=np.zeros(FOOTPRINTS, Footprint.dtype),
             repeat=1,
+            last_tick=UNLIMITED,
+            two_players=bool(game.sides),
+            weights=[weights.get(name, each.weight) for name, each in game.features.items()],
+            features=np.zeros(len(game.features)),
         )
         self.address: Address = self._pinned.address
         self.fields = self._pinned.fields
-        self._share = 1.0
+        self._share, self._every_action = 1.0, [*range(len(game.actions))]
         self._count_steps = partial(_count_steps, self.fields)
         # Not the game's current capacity, or play would depend on what was played before.
         self._use(game.allocate(BUFFERS, 2 * game.first_capacity))
@@ -66,21 +75,39 @@ class Model:
             Header.view(new).capacity = len(new)
         self._use(larger)
 
-    def begin(self, state: State, budget: Budget, ahead: int = 0, action: int = 0) -> None:
-        """Start a decision from `state`, or from where `ahead` more ticks of `action` lead."""
+    def begin(
+        self, state: State, budget: Budget, ahead: int = 0, action: int = 0, part: float = 1
+    ) -> None:
+        """Start a search from `state`, or from where `ahead` more ticks of `action` lead.
+
+        It may spend this `part` of the budget.
+        """
         began, self._share = time.thread_time_ns(), 1.0
-        nanoseconds = int(1e6 * budget.ms - 1e9 * _CLOSING_SECONDS) if budget.ms else 0
+        calls = int(part * budget.most_calls)
+        time_left = part * 1e6 * (budget.ms or 0) - 1e9 * _CLOSING_SECONDS
+        nanoseconds = max(int(time_left), 1) if budget.ms else 0
         self.state = state.copy() if self.game.copyable else state
-        paid = min(ahead, budget.most_calls)
-        _begin(self.address, self.state.address, began, budget.most_calls, nanoseconds, paid)
+        paid = min(ahead, calls)
+        _begin(self.address, self.state.address, began, calls, nanoseconds, paid)
         for _ in range(paid):
             if self.state.outcome == Outcome.NONE and action in self.state.legal_actions():
                 self.state.step(action)
         if self.game.copyable:
             self.state.on_steps = self._count_steps
         self.fields["root"] = self.state.address
+        if self.game.sides:
+            self.fields["last_tick"] = state.tick + state.actions_left + self.horizon
         self.moves = self.moves_in(self.state)
-        self.repertoire = self.moves if self.game.outlook.steady else [*range(len(self._moves))]
+        self.repertoire = self.moves if self.game.outlook.steady else self._every_action
+
+    @contextmanager
+    def standing_at(self, state: State) -> Generator[None]:
+        """Search from a later state for a while, for its player, and to the same horizon."""
+        self.fields["root"] = state.address
+        try:
+            yield
+        finally:
+            self.fields["root"] = self.state.address
 
     def moves_in(self, state: State) -> list[int]:
         return self._moves[: self.run(_list_moves, state.address)].tolist()
@@ -98,6 +125,14 @@ class Model:
     def calls(self) -> int:
         """The steps that this decision has played so far."""
         return int(self.fields["meter"]["calls"])
+
+    @property
+    def used(self) -> float:
+        """The share of its budget that this decision has spent so far."""
+        meter = self.fields["meter"]
+        by_calls, most_time = self.calls / max(int(meter["most_calls"]), 1), int(meter["most_time"])
+        elapsed = time.thread_time_ns() - int(meter["began"])
+        return max(by_calls, elapsed / most_time) if most_time else by_calls
 
     def allow(self, share: float) -> None:
         """Let the decision use only this share of its budget, until it is allowed more."""

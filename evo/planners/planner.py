@@ -4,14 +4,16 @@ import gc
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
+from pydantic import Field
 
 from ...games import Game, InputError, Outcome, State, Trail
+from ...games.errors import suggest
 from ...games.settings import Settings
 from ...genomes.network import Network
-from .budget import UNLIMITED, Budget
+from .budget import DEFAULT_TURN_CALLS, UNLIMITED, Budget
 from .model import Model, among
 
 _rehearsed: set[object] = set()
@@ -22,6 +24,11 @@ class Thought(NamedTuple):
 
     moves: Sequence[int]
     weight: float
+
+
+class WeighingOptions(Settings):
+    weights: dict[str, Annotated[float, Field(ge=-1000, le=1000)]] = {}
+    """Other weights for the game's features, as in `weights.health=2`."""
 
 
 class Planner(ABC):
@@ -36,10 +43,14 @@ class Planner(ABC):
     looks_ahead: ClassVar[bool] = True
     """Whether it needs a game that can be copied."""
     bears_chance: ClassVar[bool] = True
+    bears_opponent: ClassVar[bool] = True
     repeat: int = 1
     """For how many ticks a choice is held. They all go to thinking about the next one."""
     last_tick: int = UNLIMITED
     """When the episode will be cut short, if the game has not ended by then."""
+    turn_length: int = 1
+    played: int = 0
+    """How many of this turn's actions lie behind it. With one player, each action is a turn."""
 
     def __init__(
         self,
@@ -49,17 +60,29 @@ class Planner(ABC):
         seed: int = 0,
         guide: Network | None = None,
     ) -> None:
-        self.require_fit(game)
-        self.game, self.budget, self.guide = game, budget or Budget(), guide
         self.options: Any = options or self.Options()
+        self.require_fit(game, self.options)
+        self.game, self.budget, self.guide = game, budget or Budget(), guide
+        if game.sides and not (self.budget.calls or self.budget.ms):
+            self.budget = Budget(calls=DEFAULT_TURN_CALLS)
         self.random = np.random.default_rng(seed % 2**64)
-        self.model = Model(game, int(self.random.integers(2**63)))
-        self._action = self._held_for = 0
+        weights = self.options.weights if isinstance(self.options, WeighingOptions) else {}
+        self.model = Model(game, int(self.random.integers(2**63)), weights)
+        self._action = self._held_for = self._turn_end = 0
         self._ready = False
 
     @classmethod
-    def require_fit(cls, game: Game) -> None:
-        """Raise `InputError` unless this kind of planner can play `game`."""
+    def require_fit(cls, game: Game, options: Settings) -> None:
+        """Raise `InputError` unless this kind of planner can play `game` with these settings."""
+        if game.sides and not cls.bears_opponent:
+            raise InputError(f"{game.spec.name}: this agent is for one player. Try `emcts`.")
+        if game.sides and getattr(options, "repeat", 1) != 1:
+            raise InputError(f"{game.spec.name}: with two players, `repeat` must be 1.")
+        known = game.features
+        for name in options.weights if isinstance(options, WeighingOptions) else ():
+            if name not in known:
+                hint = suggest(name, known) or "It has none, and planners weigh its progress."
+                raise InputError(f"{game.spec.name}: the game has no feature '{name}'. {hint}")
         if cls.looks_ahead and not game.copyable:
             raise InputError(
                 f"{game.spec.name}: a planner plays ahead on copies of the game, and the states "
@@ -81,6 +104,10 @@ class Planner(ABC):
     @abstractmethod
     def choose(self) -> int:
         """The action to play from `model.state`. It may use what is left of the budget."""
+
+    def part_of_budget(self) -> float:
+        """Hook: the share of a turn's budget that its next action may spend."""
+        return 1 / self.turn_length
 
     def thoughts(self) -> list[Thought]:
         """Hook: the plans behind the last choice, the favourite first, for `watch` to draw."""
@@ -114,7 +141,10 @@ class Planner(ABC):
         self.model.fields["repeat"] = self.repeat
 
     def act(self, state: State) -> int:
-        """Spend one decision's budget, and return the action to play. Call it once a tick."""
+        """The action to play. Call it in each tick in which this planner is to move.
+
+        One decision's budget goes to each tick, or with two players, to each whole turn.
+        """
         self._require_own(state)
         if state.outcome != Outcome.NONE:
             raise InputError(f"{self.game.spec.name}: the game is over, so there is no action.")
@@ -151,7 +181,11 @@ class Planner(ABC):
     def _decide(self, state: State) -> int:
         if self._held_for and self._action not in state.legal_actions():
             self._held_for = 0
-        self.model.begin(state, self.budget, self._held_for, self._action)
+        left = state.actions_left
+        if state.tick + left != self._turn_end or left > self.turn_length:
+            self._turn_end, self.turn_length = state.tick + left, left
+        self.played = self.turn_length - left
+        self.model.begin(state, self.budget, self._held_for, self._action, self.part_of_budget())
         if self.model.state.outcome == Outcome.NONE:
             self.think()
         if self._held_for == 0:
@@ -168,8 +202,8 @@ class Planner(ABC):
         return int(action)
 
     def trails(self) -> list[Trail]:
-        """Where each of its `thoughts` leads, in one possible future."""
-        return [self._trail(thought) for thought in self.thoughts()]
+        """Where each of its `thoughts` leads, in one possible future. A whole side has no trail."""
+        return [] if self.game.sides else [self._trail(each) for each in self.thoughts()]
 
     def _trail(self, thought: Thought) -> Trail:
         twin = self.model.state.copy()

@@ -20,6 +20,10 @@ PLANNERS = {
     "astar": "astar:AStar",
     "lrta": "lrta:Lrta",
     "general": "general:General",
+    "greedy-action": "baselines:GreedyAction",
+    "greedy-turn": "greedy_turn:GreedyTurn",
+    "oep": "oep:Oep",
+    "emcts": "emcts:Emcts",
 }
 
 

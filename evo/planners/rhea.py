@@ -12,7 +12,7 @@ from ..lending import seeded
 from .guidance import GuidedOptions, follow
 from .mcts import simulate
 from .model import among
-from .planner import Planner, Thought, ranked
+from .planner import Planner, Thought, WeighingOptions, ranked
 from .plans import Fitness
 from .tree import MAX_DEPTH
 from .tree_search import SearchTree
@@ -28,7 +28,7 @@ class Plan(array):  # pyright: ignore[reportMissingTypeArgument]
 class Rhea(Planner):
     """Rolling horizon evolution: evolves a plan of actions, and plays its first."""
 
-    class Options(GuidedOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
+    class Options(GuidedOptions, WeighingOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
         population: int = Field(default=5, ge=1, le=10_000)
         """How many plans survive each generation, and how many children it has."""
         length: int = Field(default=30, ge=1, le=10_000)

@@ -5,13 +5,27 @@ A fault ends the budget, so that any search stops by itself. `Model.run` then de
 
 import math
 
+import numpy as np
+
 from ...games import contract
 from ...games.chance import below, bits
 from ...games.compiling import inlined, kernel
-from ...games.contract import CROWDED, DRAW, NONE, THREE_ARGUMENTS, TIMEOUT, WIN, Engine, Header
+from ...games.contract import (
+    CROWDED,
+    DRAW,
+    LOSS,
+    NONE,
+    THREE_ARGUMENTS,
+    TIMEOUT,
+    WIN,
+    Engine,
+    Header,
+)
 from ...games.glance import Glance, mix
 from ...games.memory import (
     Address,
+    Bool,
+    Float32,
     Float64,
     Int32,
     Int64,
@@ -28,6 +42,8 @@ from .budget import Meter, charge, has_budget
 
 DECISIVE = 1e7  # The worth of a win. No score comes near it.
 FOOTPRINTS = 1 << 14
+TRIAL = 2  # The buffer in which `try_move` plays.
+HORIZON = DRAW + 1  # The outcome of a copy that has been played as far as the search looks.
 
 _call_policy = caller(THREE_ARGUMENTS)
 
@@ -55,6 +71,10 @@ class Simulation(Struct):
     curiosity: Float64  # What it costs to stand where the real game has often been.
     policy: Int64  # If not 0, `policy(simulation, state, policy_data)` picks a rollout's actions.
     policy_data: Int64
+    last_tick: Int64  # The horizon.
+    two_players: Bool
+    weights: Table[Float32]  # Of the game's features, which `worth` writes to the next table.
+    features: Table[Float32]
 
 
 @inlined
@@ -96,6 +116,8 @@ def advance(sim: Simulation, state: Address, action: int) -> None:
     head = at(Header, state)
     if head.fault == CROWDED:  # The real game need never come here.
         head.fault, head.outcome = 0, TIMEOUT
+    if head.tick >= sim.last_tick and head.outcome == NONE:
+        head.outcome = HORIZON
     stop_on_fault(sim, state)
 
 
@@ -128,19 +150,25 @@ def look(sim: Simulation, state: Address, glance: Glance) -> None:
 
 
 @inlined
+def is_listed(sim: Simulation, count: int, action: int) -> bool:
+    """Whether `action` is among the `count` moves that were last listed."""
+    for place in range(count):  # noqa: SIM110
+        if rows(sim.moves)[u64(place)] == action:
+            return True
+    return False
+
+
+@inlined
 def playable(sim: Simulation, state: Address, action: int) -> int:
     """`action`, or if it is no longer among the moves, always the same one that is."""
-    count, moves = list_moves(sim, state), rows(sim.moves)
-    for place in range(count):
-        if moves[u64(place)] == action:
-            return action
-    return moves[action % max(count, 1)]
+    count = list_moves(sim, state)
+    return action if is_listed(sim, count, action) else rows(sim.moves)[action % max(count, 1)]
 
 
 @inlined
 def lost(state: Address) -> bool:
     outcome = at(Header, state).outcome
-    return outcome != NONE and outcome != WIN and outcome != DRAW
+    return (outcome == LOSS) | (outcome == TIMEOUT)
 
 
 @inlined
@@ -157,15 +185,67 @@ def footprint(sim: Simulation, state: Address) -> Footprint:
 
 @inlined
 def worth(sim: Simulation, state: Address) -> float:
-    """The progress made since the root. Wins outweigh it, sooner ones more, and losses likewise."""
+    """How good a state is for the root's player.
+
+    It is the weighted features if the game has any, and else the progress made since the root. Wins
+    outweigh either, sooner ones more, and losses likewise.
+    """
     head, root = at(Header, state), at(Header, sim.root)
-    value = head.progress - root.progress
+    value = _weigh(sim, state) if sim.weights.length else head.progress - root.progress
     if head.outcome == WIN or lost(state):
         weight = DECISIVE * (1 + 10 / (10 + head.tick - root.tick))
-        return value + (weight if head.outcome == WIN else -weight)
-    if sim.curiosity:
+        value += weight if head.outcome == WIN else -weight
+    elif sim.curiosity and not sim.two_players:
         value -= sim.curiosity * math.sqrt(footprint(sim, state).visits)
-    return value
+    return -value if root.player else value
+
+
+@kernel
+def _weigh(sim: Simulation, state: Address) -> float:
+    if at(Header, state).outcome == DRAW:
+        return 0.0
+    contract.features(at(Engine, sim.engine), state, sim.features.address)
+    weights, features, value = rows(sim.weights), rows(sim.features), np.float32(0)
+    for place in range(len(weights)):
+        value += weights[u64(place)] * features[u64(place)]
+    return float(value)
+
+
+@inlined
+def allegiance(sim: Simulation, state: Address) -> int:
+    """1 if the root's player is to move, and -1 if the opponent is."""
+    return 1 if at(Header, state).player == at(Header, sim.root).player else -1
+
+
+@inlined
+def try_move(sim: Simulation, state: Address, action: int) -> float:
+    """What the next state is worth to the mover, or minus infinity if the budget is spent."""
+    trial = buffer(sim, TRIAL)
+    copy(sim, trial, state)
+    if not has_budget(sim.meter):
+        return -np.inf
+    advance(sim, trial, action)
+    return allegiance(sim, state) * worth(sim, trial)
+
+
+@kernel
+def greedy_move(sim: Simulation, state: Address) -> int:
+    """The move whose next state is best for whoever makes it, of those that the budget pays for."""
+    count, moves = list_moves(sim, state), rows(sim.moves)
+    place = below(sim, count)  # Ties go to chance.
+    best, chosen = -np.inf, moves[u64(place)]
+    for _ in range(count):
+        value = try_move(sim, state, moves[u64(place)])
+        if value > best:
+            best, chosen = value, moves[u64(place)]
+        place = place + 1 if place + 1 < count else 0
+    return chosen
+
+
+def greedy_policy(simulation: Address, state: Address, percent: int) -> int:
+    """A rollout policy that is greedy in this many moves of a hundred, and else random."""
+    sim = at(Simulation, simulation)
+    return greedy_move(sim, state) if below(sim, 100) < percent else random_move(sim, state)
 
 
 @kernel
@@ -178,6 +258,7 @@ def roll_out(sim: Simulation, state: Address, moves: int) -> bool:
             action = _call_policy(sim.policy, (address(sim), state, sim.policy_data))
         else:
             action = random_move(sim, state)
-        if sim.fault == 0:
-            play(sim, state, action)
+        if not has_budget(sim.meter):  # The policy may have spent it.
+            return False
+        play(sim, state, action)
     return sim.fault == 0

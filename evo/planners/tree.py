@@ -24,7 +24,7 @@ from ...games.memory import (
     rows,
     u64,
 )
-from .simulation import Simulation, going, list_moves, play
+from .simulation import Simulation, allegiance, going, list_moves, play
 
 MAX_DEPTH, MOST_CHILDREN = 1000, 32_767
 _WORTH_KEEPING = 3  # Visits. Dropping the fringe keeps a graft far quicker than a search.
@@ -96,7 +96,7 @@ def descend(sim: Simulation, tree: Tree, state: Address, most: int, exploration:
         elif tree.wandering and uniform(sim) < tree.wandering:
             index = node.first + below(sim, node.count)
         else:
-            index = _select(tree, node, exploration)
+            index = _select(tree, node, exploration, allegiance(sim, state))
         depth, node = depth + 1, node_at(tree, index)
         rows(tree.path)[u64(depth)] = index
         play(sim, state, node.action)
@@ -125,13 +125,13 @@ def _branches(sim: Simulation, tree: Tree, node: Node, state: Address) -> bool:
 
 
 @inlined
-def _select(tree: Tree, node: Node, exploration: float) -> int:
+def _select(tree: Tree, node: Node, exploration: float, sign: int) -> int:
     """UCB1. Widening the bonus by the range of results is the same as scaling the means by it."""
     span = node.high - node.low if tree.rescales and node.high > node.low else 1.0
     bonus, best, chosen = exploration * span * node.urge, -np.inf, node.first
     for index in range(node.first, node.first + node.count):
         child = node_at(tree, index)
-        bound = child.mean + bonus * child.doubt
+        bound = sign * child.mean + bonus * child.doubt
         if bound > best:
             best, chosen = bound, index
     return chosen

@@ -7,13 +7,12 @@ import numpy as np
 from pydantic import Field
 
 from ...games.memory import Array, Pinned
-from ...games.settings import Settings
 from .arena import arena
-from .planner import Planner, Thought
+from .planner import Planner, Thought, WeighingOptions
 from .tree import MAX_DEPTH, Node, Tree, graft
 
 
-class TreeOptions(Settings):
+class TreeOptions(WeighingOptions):
     nodes: int = Field(default=500_000, ge=1000, le=20_000_000)
     """The most nodes in the tree, which then stops growing. Each takes 128 bytes."""
 
@@ -85,7 +84,7 @@ class TreeSearch(Planner):
     reuse: float | None = None
     """If set, the played move's subtree is kept, and its counts are multiplied by this."""
     _played: int | None = None  # The node of the last choice, or 0 if it had none.
-    _progress = 0.0
+    _progress, _next_tick = 0.0, 0
 
     @abstractmethod
     def search(self) -> None:
@@ -101,8 +100,12 @@ class TreeSearch(Planner):
 
     @override
     def think(self) -> None:
-        progress = float(self.model.state.header.progress)
-        if self._played and self.reuse is not None:
+        state = self.model.state
+        # Features are worth the same from any root, and the tree holds none of an opponent's turn.
+        progress = 0.0 if self.game.features else float(state.header.progress)
+        follows = not self.game.sides or state.tick == self._next_tick
+        self._next_tick = state.tick + 1
+        if self._played and self.reuse is not None and follows:
             self.tree.reroot(self._played, self.reuse, progress - self._progress)
         elif self._played is not None:
             self.tree.clear()

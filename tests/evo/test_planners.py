@@ -19,16 +19,17 @@ from evoplay.games import InputError
 EXAMPLES = Path(__file__).parents[2] / "examples"
 VARIANTS = [
     "flat-mc:selection=ucb",
-    *(f"mcts:choice={each}" for each in ("max", "max-robust", "secure")),
+    *(f"mcts:choice={each}" for each in ("max", "max-robust", "secure", "peak")),
     *("mcts:adaptive=true", "mcts:repeat=2", "mcts:reuse=0"),
     *(f"rhea:fitness={each}" for each in ("last", "mean", "min", "max")),
     *(f"rhea:seeding={each}" for each in ("one-step", "mcts")),
     *(f"rhea:crossover={each}" for each in ("uniform", "none")),
     *("rhea:rollouts=2", "rhea:repeat=2", "rhea:shift=false", "rhea:population=1"),
+    *("oep:form=plain", "oep:form=continual", "mcts:form=non-exploring"),
     f"{EXAMPLES}/hill_climber.py:HillClimber",
 ]
 AGENTS = [*PLANNERS, *VARIANTS]
-SEARCHERS = [each for each in AGENTS if each not in ("random", "one-step")]
+SEARCHERS = [each for each in AGENTS if each not in ("random", "one-step", "greedy-action")]
 
 ROOM = """
 BasicGame

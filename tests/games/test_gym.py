@@ -21,9 +21,15 @@ def make(name, **arguments):
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-@pytest.mark.parametrize("name", games.bundled_games())
-def test_every_bundled_game_passes_the_checker(name):
+@pytest.mark.parametrize("name", [each for each in games.bundled_games() if each != "skirmish"])
+def test_every_bundled_game_of_one_player_passes_the_checker(name):
     check_env(make(name).unwrapped)
+
+
+def test_a_game_of_two_is_no_environment():
+    with pytest.raises(games.InputError, match="two players"):
+        make("game", game="skirmish")
+    assert "evoplay/skirmish-v0" not in gymnasium.registry
 
 
 def test_rewards_add_up_to_the_score_and_running_out_of_time_truncates():

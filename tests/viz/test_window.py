@@ -12,9 +12,10 @@ import pygame
 import pytest
 from PIL import ImageColor, ImageGrab
 
+from evoplay import games
 from evoplay.games import InputError, Outcome, replay
 from evoplay.games.platformer.layout import JUMP, RIGHT, RUN
-from evoplay.viz import play, watch
+from evoplay.viz import duel, play, watch
 from evoplay.viz.playing import Keyboard
 from evoplay.viz.style import DARK
 
@@ -153,6 +154,28 @@ def test_a_person_can_tap_jump_and_run_to_the_flag(drive, field, monkeypatch):
 
     assert drive(lambda: play(field), user).outcome == Outcome.WIN
     assert RIGHT | RUN in actions
+
+
+@pytest.mark.parametrize("scale", [1, 0.6])
+def test_a_person_can_click_through_a_turn_in_a_window_of_any_size(drive, scale):
+    state, asked = games.load("skirmish").start(), []
+
+    def click(x, y):
+        xdotool(*FIND, "mousemove", "--window", "%1", str(int(x * scale)), str(int(y * scale)))
+        xdotool("click", "1")
+
+    def user():
+        if scale != 1:
+            xdotool(*FIND, "windowsize", "--sync", "%1", "600", "385")
+            settled([])
+        click(203, 171)  # The ram on c2,
+        click(274, 171)  # to d2.
+        until(lambda: ("blue_ram", 3, 1) in state.sprites())
+        click(935, 73)  # End turn.
+        until(lambda: asked)
+
+    drive(lambda: duel(lambda: (state, lambda now: asked.append(now.tick) or 0)), user)
+    assert asked[0] == 3
 
 
 def test_quick_presses_and_releases_each_last_a_tick():
