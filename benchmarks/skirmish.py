@@ -36,7 +36,7 @@ RANKED = (
 def play_randomly(
     engine_address: Address, buffer: Array, actions: Array, seed: Array, episodes: int
 ) -> tuple[int, int]:
-    """Whole games, listing the legal actions at each step. Gives the steps and the actions listed."""
+    """Whole games, with the legal actions listed at each step. Counts the steps and the actions."""
     engine, state = at(contract.Engine, engine_address), address(buffer)
     dice, steps, listed = at(Dice, address(seed)), 0, 0
     for episode in range(episodes):

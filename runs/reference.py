@@ -66,6 +66,8 @@ def settings_of(name: str) -> Listing:
         raise InputError(f"'{name}' is no algorithm, agent or game. {hint}")
     kind = games.game_class(games.identify_game(name))
     episode = _entries("episode.", EpisodeSettings, kind.episode_defaults)
+    if kind.sides:  # The other keys are for champions.
+        episode = {line: why for line, why in episode.items() if "max_ticks" in line}
     listing = {name: _entries("game.", kind.Options, {}) | episode}
     if kind.features:
         listing["an agent's weights"] = {
