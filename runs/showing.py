@@ -156,7 +156,8 @@ def play(
         state = _face(others[0], built, own, seed) if others else viz.play(built, seed or 0)
     if others:
         outcome = state.outcome.for_opponent() if own else state.outcome
-        print(f"Outcome for you: {outcome}, against {others[0].label}.")
+        ending = "unfinished" if outcome == "none" else f"a {outcome} for you"
+        print(f"The game against {others[0].label} is {ending}.")
     else:
         print(f"Outcome: {state.outcome}. Score {state.score:.4g} after {state.tick:,} ticks.")
 

@@ -37,6 +37,7 @@ from .standings import (
     write_csv,
 )
 
+_RECORD = "episodes.jsonl"
 _MAX_CHARACTERS = 1000 * MAX_EPISODES
 
 
@@ -103,9 +104,7 @@ def tournament(
         ]
     else:
         tasks = _tasks(list(dict.fromkeys(names(game))), names(level), settings or {})
-    if len(players) == 1 and any(sides_of(task.spec) for task in tasks):
-        if labels == [DEFAULT_OPPONENT]:
-            raise InputError(f"{DEFAULT_OPPONENT} is the default opponent. Name a second agent.")
+    if any(sides_of(task.spec) for task in tasks) and _needs_default(names(agents), out):
         players.append(find_agent(DEFAULT_OPPONENT, calls, ms))
     programme = Programme(players, [venue for task in tasks for venue in venues_of(task)])
     pairs = math.comb(len(players), 2)
@@ -118,8 +117,21 @@ def tournament(
     default = RESULTS / f"tournament-{_digest(*sorted(keys.values()))[:8]}"
     folder = RunFolder.create(default if out is None else Path(out).expanduser(), "")
     with folder.locked():
-        lines = _play(programme, keys, folder.path / "episodes.jsonl", workers, progress)
+        lines = _play(programme, keys, folder.path / _RECORD, workers, progress)
         return _report([lines[key] for key in keys.values()], folder.path)
+
+
+def _needs_default(labels: list[str], out: Name | None) -> bool:
+    """Whether the default opponent joins: to meet a lone agent, or as it did so in this folder."""
+    if len(set(labels)) == 1 and (len(labels) > 1 or labels == [DEFAULT_OPPONENT]):
+        raise InputError(
+            f"{labels[0]} would meet only itself. Name a second agent, or use `eval --opponent`."
+        )
+    if DEFAULT_OPPONENT in labels:
+        return False
+    if len(labels) == 1 or out is None or not (path := Path(out).expanduser() / _RECORD).is_file():
+        return len(labels) == 1
+    return f'"opponent":"{DEFAULT_OPPONENT}"' in read_text(path, _MAX_CHARACTERS)
 
 
 def _tasks(wanted: list[str], levels: list[str], settings: Mapping[str, Any]) -> list[Task]:

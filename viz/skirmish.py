@@ -82,7 +82,7 @@ class SkirmishPainter(Painter):
         state = moment.state
         side = moment.turn[0].state.player if moment.turn else state.player
         pygame.draw.rect(surface, DARK["cell"], _LOG, border_radius=10)
-        verb = "plays" if side == state.player else "has played"
+        verb = "plays" if side == state.player and state.outcome == Outcome.NONE else "has played"
         heading = f"{self._game.sides[side].capitalize()} {verb}"
         write(surface, heading, (_LOG.x + 12, _LOG.y + 23), 16, SIDE_COLOURS[side])
         if state.player == self.person and state.outcome == Outcome.NONE:
@@ -92,8 +92,7 @@ class SkirmishPainter(Painter):
             (str(number), deed.text, EFFECT_COLOURS[deed.effect])
             for number, deed in enumerate(deeds, 1)
         ]
-        if text := story.aftermath(self._game, moment):
-            entries.append(("", text, DARK["lit"]))
+        entries += [("", text, DARK["lit"]) for text in story.aftermath(self._game, moment)]
         if not entries:
             entries.append(
                 ("", "Destroy all of the enemy's crystals, or all of its units.", DARK["ink"])
@@ -167,6 +166,8 @@ class SkirmishPainter(Painter):
         ends = [one for one, after in pairwise(kept) if one.turn and len(after.turn) == 1]
         ends.append(kept[-1])
         chosen = np.linspace(0, len(ends) - 1, min(len(ends), _STILL_TURNS)).round().astype(int)
+        if len(ends) >= 2 * _STILL_TURNS - 1:  # An even stride would show only one side's turns.
+            chosen[1:-1] -= (chosen[1:-1] - np.arange(1, _STILL_TURNS - 1)) % 2
         width, height = _STILL_BOARD[0] + 12, _STILL_BOARD[1] + 36
         sheet = canvas((3 * width + 8, math.ceil(len(chosen) / 3) * height))
         for place, moment in enumerate(ends[index] for index in chosen):
@@ -174,6 +175,9 @@ class SkirmishPainter(Painter):
             began = moment.turn[0].state if moment.turn else moment.state
             side, turn = self._game.sides[began.player], self._game.position(began).turn
             caption = f"{side.capitalize()}'s turn {turn}"
+            if moment.state.outcome != Outcome.NONE:
+                caption += f". {story.verdict(self._game, moment.state)}"
+            caption = shortened(caption, 14, width - 24)
             write(sheet, caption, (x + 20, y + 14), 14, SIDE_COLOURS[began.player])
             view = BoardView(self._game, Rect((x, y + 24), _STILL_BOARD))
             view.draw(sheet, moment.state, story.deeds(self._game, moment))

@@ -77,8 +77,9 @@ class BoardView:
         numbers: dict[Deed, list[int]] = {}
         for number, deed in enumerate(deeds, 1):
             numbers.setdefault(deed._replace(text=""), []).append(number)
-        labels, width = list[tuple[str, Vector2, str]](), max(self.cell // 18, 2)
-        taken = [Vector2(self.box(square).midbottom) - (0, self.cell / 8) for square in occupied]
+        labels = list[tuple[str, Point, str]]()
+        width, size = max(self.cell // 18, 2), max(self.cell // 6, 9)
+        taken = [_pill("00", self.box(each).move(0, -size).midbottom, size) for each in occupied]
         for deed, shared in numbers.items():
             if deed.target is None:
                 continue
@@ -88,12 +89,13 @@ class BoardView:
                 spot = Vector2(box.centerx, box.top + 2)
             else:
                 spot = self._arrow(surface, self.box(deed.source), box, colour, width)
-            while any(spot.distance_to(other) < self.cell / 4 for other in taken):
-                spot.x += self.cell / 8
-            taken.append(spot)
-            labels.append((_span(shared), spot, colour))
-        for text, spot, colour in labels:
-            numbered(surface, text, spot, max(self.cell // 6, 9), colour)
+            pill = _pill(text := _span(shared), spot, size)
+            while pill.collidelist(taken) >= 0:
+                pill.x += 2
+            taken.append(pill.inflate(2, 2))
+            labels.append((text, pill.center, colour))
+        for text, centre, colour in labels:
+            numbered(surface, text, centre, size, colour)
 
     def _arrow(self, surface: Surface, start: Rect, end: Rect, colour: str, width: int) -> Vector2:
         """Returns the place for its label."""
@@ -114,10 +116,14 @@ def _span(numbers: list[int]) -> str:
     return ",".join(map(str, numbers))
 
 
+def _pill(text: str, centre: Point | Vector2, size: int) -> Rect:
+    pill = Rect(0, 0, size * (0.95 + 0.55 * len(text)), 1.5 * size)
+    return pill.move_to(center=centre)
+
+
 def numbered(surface: Surface, text: str, centre: Point | Vector2, size: int, colour: str) -> None:
     """An action's number, on a disc."""
-    pill = Rect(0, 0, size * (0.95 + 0.55 * len(text)), 1.5 * size)
-    pill.center = round(centre[0]), round(centre[1])
+    pill = _pill(text, centre, size)
     pygame.draw.rect(surface, DARK["paper"], pill.inflate(3, 3), border_radius=size)
     pygame.draw.rect(surface, colour, pill, border_radius=size)
     write(surface, text, (pill.centerx, pill.centery + 1), size, DARK["paper"], "middle")

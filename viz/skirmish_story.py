@@ -2,9 +2,19 @@
 
 from typing import Literal, NamedTuple
 
-from ..games import Moment, State
+from ..games import Moment, Outcome, State
 from ..games.skirmish import Skirmish
-from ..games.skirmish.layout import BLAST, CRYSTAL, HEXER, KINDS, RAM, TONIC, is_unit
+from ..games.skirmish.layout import (
+    BLADE,
+    BLAST,
+    CRYSTAL,
+    HEXER,
+    KINDS,
+    NOTHING,
+    RAM,
+    TONIC,
+    is_unit,
+)
 
 type Effect = Literal["move", "harm", "help"]
 
@@ -61,12 +71,33 @@ def _deed(game: Skirmish, action: int, before: State, after: State) -> Deed:
     return Deed(text, "harm", source, target)
 
 
-def aftermath(game: Skirmish, moment: Moment) -> str:
-    """What the enemy's beacons did as the turn ended, if anything."""
+def aftermath(game: Skirmish, moment: Moment) -> list[str]:
+    """What happened as the turn or the game ended."""
     if not moment.turn:
-        return ""
-    before = moment.turn[-1].state
-    old, new = game.position(before).pieces, game.position(moment.state).pieces
-    own = (old["kind"] == CRYSTAL) & (old["side"] == before.player)
-    burnt = old["health"][own].sum() - new["health"][own].sum()
-    return f"Beacons burn {game.sides[before.player]}'s crystals: −{burnt}." * bool(burnt)
+        return []
+    before, state = moment.turn[-1].state, moment.state
+    old, new = game.position(before).pieces, game.position(state).pieces
+    side, own = game.sides[before.player], old["side"] == before.player
+    gone = own & (old["kind"] != NOTHING) & (old["health"] == 0) & (new["kind"] == NOTHING)
+    notes = [
+        f"The fallen {KINDS[old['kind'][square]].name} on {game.board.name(square)} is lost."
+        for square in gone.nonzero()[0].tolist()
+    ]
+    crystals = own & (old["kind"] == CRYSTAL)
+    if burnt := old["health"][crystals].sum() - new["health"][crystals].sum():
+        notes.append(f"Beacons burn {side}'s crystals: −{burnt}.")
+    return notes if state.outcome == Outcome.NONE else [*notes, verdict(game, state)]
+
+
+def verdict(game: Skirmish, state: State) -> str:
+    """Why the game is over."""
+    (pieces, piles, _), loser = game.position(state), int(state.outcome == Outcome.WIN)
+    standing = pieces["kind"][(pieces["side"] == loser) & (pieces["health"] > 0)]
+    reserves = piles[loser, RAM:BLADE]
+    if not (standing == CRYSTAL).any():
+        return f"{game.sides[loser].capitalize()} has no crystal left."
+    if (standing == CRYSTAL).all() and not (reserves["held"] + reserves["stacked"]).any():
+        return f"{game.sides[loser].capitalize()} has no unit left."
+    if state.outcome == Outcome.DRAW:
+        return "The turns are up, and the crystals' health is level."
+    return f"The turns are up, and {game.sides[1 - loser]}'s crystals lead by {abs(state.score):g}."

@@ -26,7 +26,7 @@ OBEDIENCE = 0.8  # The rest is random, or a game without chance would give one r
 
 class GuidedOptions(Settings):
     rollout: str = ""
-    """A champion that rollouts follow, four moves in five. By default they are random."""
+    """A champion that rollouts follow, four moves in five."""
 
 
 class Guidance(Struct):

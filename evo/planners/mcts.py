@@ -1,18 +1,19 @@
 """Open-loop Monte Carlo tree search, and flat Monte Carlo, which is the same with one level."""
 
-from typing import Literal, NamedTuple, override
+from typing import Literal, override
 
 import numpy as np
 from pydantic import Field
 
 from ...games.compiling import address_of, entry
 from ...games.contract import THREE_ARGUMENTS
-from ...games.memory import Address, Array, at
+from ...games.memory import Address, Array, at, copy_bytes
 from ...games.settings import Settings
 from .budget import has_budget
 from .guidance import GuidedOptions, follow
+from .model import among
 from .planner import WeighingOptions
-from .simulation import Simulation, buffer, fork, greedy_policy, roll_out, worth
+from .simulation import TRACE, Simulation, buffer, fork, greedy_policy, roll_out, worth
 from .tree import MAX_DEPTH, Tree, abandon, back_up, descend
 from .tree_search import SearchTree, TreeOptions, TreeSearch
 from .tuner import Tuner, new_tuner, propose, reward
@@ -20,26 +21,10 @@ from .tuner import Tuner, new_tuner, propose, reward
 _AGREEMENT_SHARES = (0.8, 0.85, 0.9, 0.95, 1.0)
 _SPARE = 0.1  # Of a turn's budget, for the actions that its one search has left unsettled.
 
-
-class _Form(NamedTuple):
-    """The defaults of the settings of these names."""
-
-    depth: int
-    exploration: float
-    greed: int
-    horizon: int
-    reuse: float
-    choice: str
-
-
-_ONE_PLAYER = _Form(depth=10, exploration=1.414, greed=0, horizon=0, reuse=0.6, choice="robust")
-_TWO_PLAYERS = {
-    "vanilla": _Form(MAX_DEPTH, exploration=0.1, greed=90, horizon=0, reuse=1, choice="peak"),
-    "non-exploring": _Form(MAX_DEPTH, exploration=0, greed=100, horizon=0, reuse=1, choice="peak"),
-    "bridge-burning": _Form(
-        MAX_DEPTH, exploration=0.2, greed=90, horizon=0, reuse=1, choice="peak"
-    ),
-}
+# The defaults that depend on the game and on the form.
+_ONE_PLAYER = {"depth": 10, "exploration": 1.414, "greed": 0, "reuse": 0.6, "choice": "robust"}
+_TWO_PLAYERS = {"depth": MAX_DEPTH, "exploration": 0.1, "greed": 90, "reuse": 1.0, "choice": "peak"}
+_FORMS = {"vanilla": {}, "non-exploring": {"exploration": 0, "greed": 100}, "bridge-burning": {}}
 
 
 class RolloutOptions(Settings):
@@ -54,20 +39,24 @@ class Mcts(TreeSearch):
 
     class Options(GuidedOptions, TreeOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
         form: Literal["vanilla", "non-exploring", "bridge-burning"] = "vanilla"
-        """It gives the next six their defaults. Bridge burning settles one action at a time."""
+        """Non-exploring is `exploration=0,greed=100`. Bridge burning searches again before each
+        action of a long turn."""
         depth: int | None = Field(default=None, ge=1, le=MAX_DEPTH)
-        """The most moves from the root that a simulation plays, in the tree and after it."""
+        """The most moves from the root that a simulation plays, in the tree and after it. Default:
+        10, or with two players no limit."""
         exploration: float | None = Field(default=None, ge=0, le=1000)
-        """UCB1's constant, for results that are scaled from 0 to 1."""
+        """UCB1's constant, for results that are scaled from 0 to 1. Default: 1.414, or with two
+        players 0.1."""
         greed: int | None = Field(default=None, ge=0, le=100)
-        """The percentage of a rollout's moves that are greedy. The rest are random."""
-        horizon: int | None = Field(default=None, ge=0, le=100)
+        """The percentage of a rollout's moves that are greedy. Default: 0, or with two players 90."""
+        horizon: int = Field(default=0, ge=0, le=100)
         """With two players, how many actions past its own turn a simulation plays."""
         reuse: float | None = Field(default=None, ge=0, le=1)
-        """Keep the played move's subtree, with its counts multiplied by this. 0 starts afresh."""
+        """Keep the played move's subtree, with its counts multiplied by this. 0 starts afresh.
+        Default: 0.6, or with two players 1."""
         choice: Literal["robust", "max", "max-robust", "secure", "peak"] | None = None
         """Play the most visited move, the best, one that is both, the best lower bound, or the
-        move with the best single result."""
+        move with the best single result. Default: robust, or with two players peak."""
         repeat: int = Field(default=1, ge=1, le=1000)
         """Macro-actions: for how many ticks each move is held."""
         adaptive: bool = False
@@ -77,11 +66,9 @@ class Mcts(TreeSearch):
 
     @override
     def prepare(self) -> None:
-        form = _TWO_PLAYERS[self.options.form] if self.game.sides else _ONE_PLAYER
-        if self.options.form == "non-exploring":
-            form = form._replace(exploration=0, greed=100)
+        usual = (_TWO_PLAYERS if self.game.sides else _ONE_PLAYER) | _FORMS[self.options.form]
         given = self.options.model_dump(exclude_none=True)
-        self._terms = options = self.options.model_copy(update=form._asdict() | given)
+        self._terms = options = self.options.model_copy(update=usual | given)
         self.tree = SearchTree(options.nodes, MAX_DEPTH)
         self.model.horizon = options.horizon
         if options.greed:
@@ -93,9 +80,26 @@ class Mcts(TreeSearch):
 
     @override
     def part_of_budget(self) -> float:
-        if self.options.form == "bridge-burning" or self.turn_length == 1:
-            return super().part_of_budget()
-        return _SPARE / (self.turn_length - 1) if self.played else 1 - _SPARE
+        length, left = self.turn_length, self.turn_length - self.played
+        if self.options.form == "bridge-burning" or length == 1:
+            return 2 * left / (length * (length + 1))  # About as many simulations in each phase.
+        return _SPARE / (length - 1) if self.played else 1 - _SPARE
+
+    @override
+    def think(self) -> None:
+        if self.played == 0:
+            self.tree.fields["peak"] = -np.inf
+        super().think()
+
+    @override
+    def choose(self) -> int:
+        action = super().choose()
+        if self._terms.choice != "peak" or self.tree.fields["peak"] == -np.inf:
+            return action
+        # The best simulation's rollout is not in the tree, and may be too dear to find again.
+        best = among(self.model.moves, int(self.tree.line[self.model.state.tick % TRACE]))
+        self._played = self._played if best == action else 0
+        return best
 
     @override
     def search(self) -> None:
@@ -161,6 +165,9 @@ def simulate(
             break
         value = worth(sim, state)
         back_up(tree, reached, value)
+        if sim.two_players and value > tree.peak:
+            tree.peak = value
+            copy_bytes(tree.line.address, sim.trace.address, 4 * TRACE)
         if tuner:
             reward(at(Tuner, tuner), value)
     return None, sim.fault

@@ -20,7 +20,7 @@ from . import plans
 from .arena import arena
 from .budget import UNLIMITED, Budget, allow, has_budget, look_at_clock
 from .plans import FITNESSES, Fitness
-from .simulation import FOOTPRINTS, Footprint, Simulation, footprint, list_moves
+from .simulation import FOOTPRINTS, TRACE, Footprint, Simulation, footprint, list_moves
 
 BUFFERS = 16
 _CLOSING_SECONDS = 5e-5  # Kept back from a time budget, for the Python that ends a decision.
@@ -52,6 +52,7 @@ class Model:
             repeat=1,
             last_tick=UNLIMITED,
             two_players=bool(game.sides),
+            trace=np.zeros(TRACE),
             weights=[weights.get(name, each.weight) for name, each in game.features.items()],
             features=np.zeros(len(game.features)),
         )

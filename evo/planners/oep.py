@@ -1,12 +1,15 @@
 """Online Evolutionary Planning: a population of whole turns, bred by DEAP."""
 
 import random
+from itertools import batched
 from typing import Literal, override
 
 from deap import tools
 from pydantic import Field
 
 from .turn_toolbox import EvolvingOptions, Turn, TurnEvolution
+
+_FIRST_BATCH = 4
 
 
 class Oep(TurnEvolution):
@@ -40,10 +43,10 @@ class Oep(TurnEvolution):
     def evolve(self, length: int) -> list[Turn]:
         toolbox, first = self.toolbox, self._first_population(length)
         survivors = self.options.population // 2
-        # The first goes alone, so that the smallest budget still gives one whole turn.
+        # A small budget must not all go on repairs, and leave nothing to value them with.
         population = [
             turn
-            for batch in (first[:1], first[1:])
+            for batch in (first[:1], *map(list, batched(first[1:], _FIRST_BATCH, strict=False)))
             for turn in toolbox.evaluate(toolbox.repair(batch))
         ]
         while population and not self.model.spent:

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from ...games import Game, InputError, Outcome, State, Trail
+from ...games.contract import HEADER_SIZE
 from ...games.errors import suggest
 from ...games.settings import Settings
 from ...genomes.network import Network
@@ -68,7 +69,8 @@ class Planner(ABC):
         self.random = np.random.default_rng(seed % 2**64)
         weights = self.options.weights if isinstance(self.options, WeighingOptions) else {}
         self.model = Model(game, int(self.random.integers(2**63)), weights)
-        self._action = self._held_for = self._turn_end = 0
+        self._action = self._held_for = 0
+        self._expected: bytes | None = None
         self._ready = False
 
     @classmethod
@@ -181,16 +183,18 @@ class Planner(ABC):
     def _decide(self, state: State) -> int:
         if self._held_for and self._action not in state.legal_actions():
             self._held_for = 0
-        left = state.actions_left
-        if state.tick + left != self._turn_end or left > self.turn_length:
-            self._turn_end, self.turn_length = state.tick + left, left
-        self.played = self.turn_length - left
+        if self._expected is None or self._expected != _contents(state):
+            self.turn_length = state.actions_left
+        self.played = self.turn_length - state.actions_left
         self.model.begin(state, self.budget, self._held_for, self._action, self.part_of_budget())
         if self.model.state.outcome == Outcome.NONE:
             self.think()
         if self._held_for == 0:
             self._action, self._held_for = self._checked(self.choose(), state), self.repeat
-        self._held_for -= 1
+        self._held_for, self._expected = self._held_for - 1, None
+        if state.actions_left > 1:  # If any other state comes next, the turn is planned afresh.
+            (following := state.copy()).step(self._action)
+            self._expected = _contents(following)
         return self._action
 
     def _checked(self, action: int, state: State) -> int:
@@ -218,6 +222,10 @@ class Planner(ABC):
                 break
             points.append((twin.header.x, twin.header.y))
         return Trail(np.array(points), thought.weight, twin.outcome)
+
+
+def _contents(state: State) -> bytes:
+    return state.actions_left.to_bytes() + state.buffer[HEADER_SIZE : state.header.used].tobytes()
 
 
 def ranked(plans: Sequence[Sequence[int]], most: int = 12) -> list[Thought]:

@@ -42,6 +42,7 @@ from .budget import Meter, charge, has_budget
 
 DECISIVE = 1e7  # The worth of a win. No score comes near it.
 FOOTPRINTS = 1 << 14
+TRACE = 256  # More than the ticks of a turn and a horizon.
 TRIAL = 2  # The buffer in which `try_move` plays.
 HORIZON = DRAW + 1  # The outcome of a copy that has been played as far as the search looks.
 
@@ -73,6 +74,7 @@ class Simulation(Struct):
     policy_data: Int64
     last_tick: Int64  # The horizon.
     two_players: Bool
+    trace: Table[Int32]  # With two players, the move that was last played at each tick % `TRACE`.
     weights: Table[Float32]  # Of the game's features, which `worth` writes to the next table.
     features: Table[Float32]
 
@@ -124,6 +126,8 @@ def advance(sim: Simulation, state: Address, action: int) -> None:
 @inlined
 def play(sim: Simulation, state: Address, action: int) -> None:
     """Play one move: an action, held for `repeat` ticks."""
+    if sim.two_players:
+        rows(sim.trace)[at(Header, state).tick % TRACE] = action
     advance(sim, state, action)
     for _ in range(1, sim.repeat):
         if going(sim, state):

@@ -50,6 +50,8 @@ class Tree(Struct):
     nodes: Table[Node]  # The root is the first.
     used: Int64
     path: Table[Int32]  # The nodes of the last descent, from the root.
+    line: Table[Int32]  # With two players, the `Simulation.trace` of the best result, `peak`.
+    peak: Float64
     height: Int64  # No node lies deeper than this.
     rescales: Bool  # Whether selection scales values by their parent's range.
     wandering: Float64  # The chance to select at random.

@@ -9,6 +9,7 @@ from pydantic import Field
 from ...games.memory import Array, Pinned
 from .arena import arena
 from .planner import Planner, Thought, WeighingOptions
+from .simulation import TRACE
 from .tree import MAX_DEPTH, Node, Tree, graft
 
 
@@ -24,20 +25,22 @@ class SearchTree:
         self, nodes: int, height: int, rescales: bool = True, wandering: float = 0
     ) -> None:
         self.nodes, self._spare = arena(nodes, Node.dtype), arena(nodes, Node.dtype)
+        self.line = np.zeros(TRACE, np.int32)
         self._pinned = Pinned(
             Tree,
             nodes=self.nodes,
             path=np.zeros(MAX_DEPTH + 1),
+            line=self.line,
             height=height,
             rescales=rescales,
             wandering=wandering,
         )
-        self.address = self._pinned.address
+        self.address, self.fields = self._pinned.address, self._pinned.fields
         self.clear()
         self.reroot(0, 1.0, 0.0)  # This loads its kernel.
 
     def clear(self) -> None:
-        self.nodes[0], self._pinned.fields["used"] = 0, 1
+        self.nodes[0], self.fields["used"] = 0, 1
 
     def children(self, index: int = 0) -> range:
         """The indices of a node's tried children."""
@@ -46,10 +49,9 @@ class SearchTree:
 
     def reroot(self, index: int, decay: float, gained: float) -> None:
         """Keep only the subtree at `index`."""
-        fields = self._pinned.fields
-        fields["used"] = graft(self.nodes, index, self._spare, decay, gained)
+        self.fields["used"] = graft(self.nodes, index, self._spare, decay, gained)
         self.nodes, self._spare = self._spare, self.nodes
-        fields["nodes"]["address"] = self.nodes.ctypes.data
+        self.fields["nodes"]["address"] = self.nodes.ctypes.data
 
     def most_visited(self, index: int = 0) -> list[int]:
         """A node's tried children, the most visited first."""
@@ -84,7 +86,7 @@ class TreeSearch(Planner):
     reuse: float | None = None
     """If set, the played move's subtree is kept, and its counts are multiplied by this."""
     _played: int | None = None  # The node of the last choice, or 0 if it had none.
-    _progress, _next_tick = 0.0, 0
+    _progress = 0.0
 
     @abstractmethod
     def search(self) -> None:
@@ -103,8 +105,7 @@ class TreeSearch(Planner):
         state = self.model.state
         # Features are worth the same from any root, and the tree holds none of an opponent's turn.
         progress = 0.0 if self.game.features else float(state.header.progress)
-        follows = not self.game.sides or state.tick == self._next_tick
-        self._next_tick = state.tick + 1
+        follows = not self.game.sides or self.played > 0
         if self._played and self.reuse is not None and follows:
             self.tree.reroot(self._played, self.reuse, progress - self._progress)
         elif self._played is not None:

@@ -46,7 +46,7 @@ class TurnPlanner(Planner):
     def prepare(self) -> None:
         self.model.fields["curiosity"] = self.options.curiosity
         self.seen = Pinned(Tally, entries=arena(_SEEN_STATES, np.int64), mask=_SEEN_STATES - 1)
-        self.turns, self._next = [], 0
+        self.turns = []
 
     def forget_states(self) -> None:
         self.seen.fields["era"] += 1
@@ -61,8 +61,8 @@ class TurnPlanner(Planner):
         if self.played == 0 or self.replans:
             self.forget_states()
             length = model.state.actions_left if self.game.sides else self.options.length
-            self.turns, self._next = self.plan(length), 0
-        rest, self._next = self.turns[0][self._next :] if self.turns else (), self._next + 1
+            self.turns = self.plan(length)
+        rest = self.turns[0][0 if self.replans else self.played :] if self.turns else ()
         return among(model.moves, rest[0]) if rest else int(self.random.choice(model.moves))
 
     @override

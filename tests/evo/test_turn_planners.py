@@ -77,6 +77,30 @@ def test_no_planner_sees_the_order_of_the_decks(name):
     assert len(hands) > 1
 
 
+@pytest.mark.parametrize("name", ["greedy-turn", "mcts", "oep", "emcts"])
+def test_a_turn_that_goes_another_way_is_planned_afresh(name):
+    game = build("GC.Pcg\n.p....", actions=16)
+    state, planner = game.start(), runs.planner(name, game, calls=20_000)
+    planner.act(state)
+    state = after(state, [hit := game.actions.index("d1>e1")] * 7)
+    for _ in range(3):
+        assert after(state, [planner.act(state)]).outcome == after(state, [hit]).outcome == "win"
+
+
+@pytest.mark.parametrize(
+    "name", ["greedy-turn", "mcts", "mcts:form=bridge-burning", "oep", "emcts"]
+)
+def test_a_long_turn_on_a_small_budget_is_not_wasted(name):
+    terms = {"game": "skirmish", "opponent": "random", "settings": {"game.actions": 25}}
+    assert runs.evaluate(name, episodes=4, calls=20_000, workers=1, **terms).wins == 4
+
+
+def test_oep_values_what_it_repairs_on_a_small_budget():
+    planner = runs.planner("oep", game := games.load("skirmish"), calls=4000)
+    planner.act(midgame(game, 1, turns=3))
+    assert len(planner.turns) >= 5
+
+
 def every_turn(state):
     if state.actions_left == 1:
         return [[action] for action in state.legal_actions()]

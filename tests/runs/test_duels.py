@@ -76,6 +76,13 @@ def test_a_lone_agent_meets_the_default_and_games_of_one_may_join():
     assert [row.episodes for row in result.games["skirmish"]] == [2, 2]
 
 
+def test_agents_can_be_added_to_the_tournament_of_a_lone_one():
+    terms = {"game": "skirmish", "calls": 500, "workers": 1, "out": "t"}
+    runs.tournament("random", **terms)
+    assert len(runs.tournament(["random", "one-step"], **terms).overall) == 3
+    assert len(episodes("t")) == 6
+
+
 def test_results_do_not_depend_on_workers():
     terms = {"game": "skirmish", "opponent": "oep", "episodes": 16, "calls": 15_000}
     assert runs.evaluate("emcts", workers=2, **terms) == runs.evaluate("emcts", workers=1, **terms)
@@ -107,6 +114,7 @@ def test_ratings_expect_exactly_the_points_that_were_scored(points):
         ("eval oep --game skirmish --opponent emtcs", "Did you mean 'emcts'"),
         ("play skirmish --opponent general", "general cannot play skirmish"),
         ("tournament greedy-action --game skirmish", "Name a second agent"),
+        ("tournament oep oep --game skirmish", "only itself"),
         ("eval oep --game skirmish --set game.actions=26", "game.actions = 26"),
         ("run neat --game skirmish", "skirmish has two players"),
     ],

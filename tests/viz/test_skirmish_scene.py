@@ -49,10 +49,25 @@ def test_each_action_gets_a_true_sentence(row, names, text):
     assert story.deeds(game, last(game, names))[-1].text == text
 
 
-def test_a_beacon_is_told_after_the_turn_that_it_follows():
-    game = build("P*..\nCGgc", actions=1)
-    assert story.aftermath(game, last(game, ["a1>b1"])) == ""
-    assert story.aftermath(game, last(game, ["a1>b1", "pass"])).endswith("orange's crystals: −2.")
+@pytest.mark.parametrize(
+    ("row", "turns", "names", "notes"),
+    [
+        ("P*..", 9, ["a1>b1", *["pass"] * 7], []),
+        ("P*..", 9, ["a1>b1", *["pass"] * 23], ["Beacons burn orange's crystals: −2."]),
+        ("Pm..", 9, [*["a1>b1"] * 3, *["pass"] * 21], ["The fallen mender on b1 is lost."]),
+        ("...P", 9, ["d1>d2"] * 8, ["Orange has no crystal left."]),
+        (
+            "...P",
+            1,
+            ["d1>d2", *["pass"] * 23],
+            ["The turns are up, and blue's crystals lead by 3."],
+        ),
+        ("....", 1, ["pass"] * 24, ["The turns are up, and the crystals' health is level."]),
+    ],
+)
+def test_what_ends_a_turn_or_the_game_is_told(row, turns, names, notes):
+    game = build(f"{row}\nCGgc", actions=16, turns=turns)
+    assert story.aftermath(game, last(game, names)) == notes
 
 
 def random_game(game, seed=0):
