@@ -23,7 +23,13 @@ _SPARE = 0.1  # Of a turn's budget, for the actions that its one search has left
 
 # The defaults that depend on the game and on the form.
 _ONE_PLAYER = {"depth": 10, "exploration": 1.414, "greed": 0, "reuse": 0.6, "choice": "robust"}
-_TWO_PLAYERS = {"depth": MAX_DEPTH, "exploration": 0.1, "greed": 90, "reuse": 1.0, "choice": "peak"}
+_TWO_PLAYERS = {
+    "depth": MAX_DEPTH,
+    "exploration": 0.1,
+    "greed": 100,
+    "reuse": 1.0,
+    "choice": "peak",
+}
 _FORMS = {"vanilla": {}, "non-exploring": {"exploration": 0, "greed": 100}, "bridge-burning": {}}
 
 
@@ -48,9 +54,9 @@ class Mcts(TreeSearch):
         """UCB1's constant, for results that are scaled from 0 to 1. Default: 1.414, or with two
         players 0.1."""
         greed: int | None = Field(default=None, ge=0, le=100)
-        """The percentage of a rollout's moves that are greedy. Default: 0, or with two players 90."""
-        horizon: int = Field(default=0, ge=0, le=100)
-        """With two players, how many actions past its own turn a simulation plays."""
+        """The percentage of greedy moves in a rollout. Default: 0, or with two players 100."""
+        horizon: int | None = Field(default=None, ge=0, le=100)
+        """With two players, how many actions past its own turn it looks. By default, one turn."""
         reuse: float | None = Field(default=None, ge=0, le=1)
         """Keep the played move's subtree, with its counts multiplied by this. 0 starts afresh.
         Default: 0.6, or with two players 1."""
@@ -70,7 +76,7 @@ class Mcts(TreeSearch):
         given = self.options.model_dump(exclude_none=True)
         self._terms = options = self.options.model_copy(update=usual | given)
         self.tree = SearchTree(options.nodes, MAX_DEPTH)
-        self.model.horizon = options.horizon
+        self.model.look_past_turn(options.horizon)
         if options.greed:
             self.model.use_policy(address_of(greedy_policy, THREE_ARGUMENTS), options.greed)
         self.reuse, self.repeat = options.reuse or None, options.repeat

@@ -76,6 +76,11 @@ class Model:
             Header.view(new).capacity = len(new)
         self._use(larger)
 
+    def look_past_turn(self, steps: int | None) -> None:
+        """Set the `horizon`. None is the opponent's whole turn."""
+        if self.game.sides:
+            self.horizon = self.game.outlook.turn if steps is None else steps
+
     def begin(
         self, state: State, budget: Budget, ahead: int = 0, action: int = 0, part: float = 1
     ) -> None:

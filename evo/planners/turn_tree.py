@@ -1,7 +1,6 @@
 """The tree of Evolutionary MCTS. A node is a whole turn, and an edge is one mutation."""
 
 import math
-from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, Literal, cast
 
@@ -9,9 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from ...games.settings import Settings
+from .turn_evolution import Evaluate
 from .turn_toolbox import Turn
-
-type Evaluate = Callable[[list[Turn], float], list[Turn]]
 
 _value = attrgetter("value")
 
