@@ -109,8 +109,10 @@ def emcts(seed: int) -> None:
 
 
 def ablations(seed: int) -> None:
-    duel("emcts:replies=0", "oep", 120, seed)
-    duel("oep:horizon=0", "oep", 120, seed)
+    """The last two are the published forms, which look no further than their own turn."""
+    duel("oep", "oep:replies=0", 120, seed)
+    duel("oep", "oep:horizon=0", 120, seed)
+    duel("emcts:horizon=0", "oep:horizon=0", 120, seed)
 
 
 def ranks(seed: int) -> None:

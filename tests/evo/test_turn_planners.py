@@ -11,14 +11,14 @@ from evoplay.games import InputError, Level
 ONE_PLAYER = ["astar", "lrta", "general"]
 TURN_SEARCHERS = [
     "greedy-turn",
-    *(f"mcts:form={each}" for each in ("vanilla", "non-exploring", "bridge-burning")),
+    *(f"mcts:form={each},horizon=0" for each in ("vanilla", "non-exploring", "bridge-burning")),
     *(f"oep:form={each},horizon=0" for each in ("plain", "greedy", "continual")),
     "emcts:horizon=0",
     "emcts:horizon=0,backup=mean,exploration=1",
 ]
 AGENTS = [
     *(name for name in PLANNERS if name not in ONE_PLAYER),
-    *TURN_SEARCHERS[2:],
+    *TURN_SEARCHERS[1:],
     *("oep:form=continual", "emcts:horizon=2", "emcts:horizon=12", "mcts:horizon=7"),
 ]
 
@@ -96,7 +96,7 @@ def test_a_long_turn_on_a_small_budget_is_not_wasted(name):
 
 
 def test_oep_values_what_it_repairs_on_a_small_budget():
-    planner = runs.planner("oep", game := games.load("skirmish"), calls=4000)
+    planner = runs.planner("oep:replies=0", game := games.load("skirmish"), calls=4000)
     planner.act(midgame(game, 1, turns=3))
     assert len(planner.turns) >= 5
 
