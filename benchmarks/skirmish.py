@@ -1,6 +1,6 @@
 """Skirmish's speed and fairness, and how its agents rank. A draw counts as half a win.
 
-Run it on an idle machine. All of it takes about 80 minutes on two cores.
+Run it on an idle machine. All of it takes about 40 minutes on two cores.
 """
 
 import argparse
@@ -13,13 +13,13 @@ from evoplay import games, runs
 from evoplay.evo.matches import Match, Programme, venues_of
 from evoplay.evo.scheduler import finished
 from evoplay.games import contract
-from evoplay.games.chance import Dice, below
+from evoplay.games.chance import below
 from evoplay.games.compiling import entry
 from evoplay.games.memory import Address, Array, address, at
 from evoplay.runs.agents import find_planner, new_task
 from evoplay.runs.evaluation import Tally, fresh_seeds
 
-MS = 50
+MS, QUICK_MS = 50, 20
 MAPS = ("heath", "straits", "ruins")
 RANKED = (
     "emcts",
@@ -34,16 +34,16 @@ RANKED = (
 
 @entry
 def play_randomly(
-    engine_address: Address, buffer: Array, actions: Array, seed: Array, episodes: int
+    engine_address: Address, buffer: Array, actions: Array, seed: int, episodes: int
 ) -> tuple[int, int]:
     """Whole games, with the legal actions listed at each step. Counts the steps and the actions."""
     engine, state = at(contract.Engine, engine_address), address(buffer)
-    dice, steps, listed = at(Dice, address(seed)), 0, 0
+    head, steps, listed = at(contract.Header, state), 0, 0
     for episode in range(episodes):
-        contract.start(engine, state, episode)
+        contract.start(engine, state, seed + episode)
         while contract.playing(state):
             count = contract.legal(engine, state, address(actions))
-            contract.step(engine, state, actions[below(dice, count)])
+            contract.step(engine, state, actions[below(head, count)])
             steps, listed = steps + 1, listed + count
     return steps, listed
 
@@ -55,7 +55,7 @@ def speed(seed: int) -> None:
             game.engine,
             game.allocate(),
             np.zeros(len(game.actions), np.int32),
-            np.array([seed]),
+            seed,
         )
         play_randomly(*terms, 1)
         began = time.perf_counter()
@@ -73,10 +73,12 @@ def score(tally: Tally) -> str:
     )
 
 
-def duel(agent: str, opponent: str, count: int, seed: int, target: str = "none") -> None:
+def duel(
+    agent: str, opponent: str, count: int, seed: int, target: str = "none", ms: int = MS
+) -> None:
     """At least `count` games, in whole pairs on each map."""
     episodes = -(-count // len(MAPS))
-    terms = {"game": "skirmish", "level": MAPS, "episodes": episodes, "seed": seed, "ms": MS}
+    terms = {"game": "skirmish", "level": MAPS, "episodes": episodes, "seed": seed, "ms": ms}
     result = runs.evaluate(agent, opponent=opponent, **terms)
     print(f"{agent} against {opponent}: {score(result)} (target: {target})")
     print("  " + ", ".join(f"{name} {each.mean_score:.0%}" for name, each in result.levels.items()))
@@ -110,16 +112,18 @@ def emcts(seed: int) -> None:
 
 def ablations(seed: int) -> None:
     """The last two are the published forms, which look no further than their own turn."""
-    duel("oep", "oep:replies=0", 120, seed)
-    duel("oep", "oep:horizon=0", 120, seed)
-    duel("emcts:horizon=0", "oep:horizon=0", 120, seed)
+    duel("oep", "oep:replies=0", 120, seed, ms=QUICK_MS)
+    duel("oep", "oep:horizon=0", 120, seed, ms=QUICK_MS)
+    duel("emcts:horizon=0", "oep:horizon=0", 120, seed, ms=QUICK_MS)
 
 
 def ranks(seed: int) -> None:
     for actions in 3, 5, 10:
         terms = {"game": "skirmish", "level": MAPS, "settings": {"game.actions": actions}}
         with TemporaryDirectory() as folder:
-            result = runs.tournament(RANKED, episodes=6, seed=seed, ms=MS, out=folder, **terms)
+            result = runs.tournament(
+                RANKED, episodes=6, seed=seed, ms=QUICK_MS, out=folder, **terms
+            )
         print(f"{actions} actions a turn")
         for row in result.games["skirmish"]:
             rating = f"{row.rating:.0f} ± {row.rating_margin:.0f}"

@@ -1,22 +1,16 @@
 """Random numbers for kernels: SplitMix64, whose whole state is one integer.
 
-A *source* is any struct with a `random: UInt64` field, such as a state's header or `Dice`.
+A *source* is any struct with a `random: UInt64` field, such as a state's header.
 """
 
 from typing import Protocol
 
 from .compiling import kernel
-from .memory import Struct, UInt64, i64, u64
+from .memory import i64, u64
 
 
 class Source(Protocol):
     random: int
-
-
-class Dice(Struct):
-    """A random state of its own, for kernels that must leave the game's alone."""
-
-    random: UInt64
 
 
 @kernel
