@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from evoplay import games, runs
-from evoplay.evo.matches import Match, Programme, venues_of
+from evoplay.evo.matches import Match, Programme
 from evoplay.evo.scheduler import finished
 from evoplay.games import contract
 from evoplay.games.chance import below
@@ -87,7 +87,7 @@ def duel(
 def fairness(seed: int) -> None:
     """Equal agents would play a pair's two games nearly alike, so each game has its own seed."""
     programme = Programme(
-        [find_planner("oep", None, MS)], venues_of(task := new_task("skirmish", MAPS, {}))
+        [find_planner("oep", None, MS)], (task := new_task("skirmish", MAPS, {})).venues
     )
     seeds = fresh_seeds(task, 134, seed).tolist()
     matches = [Match(0, venue, each, 0) for venue, row in enumerate(seeds) for each in row]

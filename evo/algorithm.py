@@ -1,42 +1,68 @@
 """The interface of an evolutionary algorithm, and the registry of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from typing import Any, ClassVar
+
+import numpy as np
 
 from ..games.errors import InputError, suggest
 from ..games.memory import Array
 from ..games.settings import Settings
-from ..genomes.controllers import Controllers
-from ..genomes.network import Network
-from .task import Task
+from ..genomes import Network
+from .task import Players, Task
 
 # Each algorithm's name, and its class. A class is imported only when it is used.
 ALGORITHMS = {
     "neat": "neat:Neat",
+    "neat-python": "neat.original:OriginalNeat",
+    "cma": "weights:CmaWeights",
+    "ga": "weights:GaWeights",
+    "es": "weights:EsWeights",
+    "gp": "gp:GeneticProgramming",
+    "tune": "tuning:Tune",
+    "coevolve": "coevolution:Coevolve",
 }
 
 
 class Algorithm(ABC):
-    """Proposes controllers and learns from their episodes. The caller plays them.
+    """Proposes players and learns from their episodes. The caller plays them.
 
-    All its randomness comes from `seed`. `start` is a network to begin from.
+    All its randomness comes from `seed`. `start` is a genome to begin from.
     """
 
     Options: ClassVar[type[Settings]]
     """The `[algorithm]` section of an experiment."""
+    defaults: ClassVar[Mapping[str, Any]] = {}
+    """Keys of other sections, dotted, for which it has defaults of its own."""
+    evolves: ClassVar[type[Settings]] = Network
+    """The kind of its genomes."""
+    crowns_the_latest: ClassVar[bool] = False
+    """Whether its latest finalist is the champion, whatever it scores."""
+    keeps_front: bool = False
+    """Whether the run keeps the fittest genome of each size."""
+    finished: bool = False
+    """Whether a rule of its own ends the run."""
 
     @abstractmethod
-    def __init__(self, options: Any, task: Task, seed: int, start: Network | None) -> None: ...
+    def __init__(self, options: Any, task: Task, seed: int, start: Any) -> None: ...
 
     @abstractmethod
-    def ask(self) -> Controllers:
-        """This generation."""
+    def ask(self) -> Players:
+        """This generation. It stays the same until `tell`."""
 
     @abstractmethod
     def tell(self, endings: Array) -> dict[str, float]:
-        """Learn from `Ending` records [controller, level, episode]. Returns figures to log."""
+        """Learn from `Ending` records [player, level, episode]. Returns figures to log."""
+
+    def finalists(self, players: Players, fitness: Array) -> Players:
+        """If results vary, those that play again for the title. It is asked after `tell`."""
+        return players.take(np.argsort(-fitness, kind="stable")[:2].tolist())
+
+    def measure(self, play: Callable[[Players], Array]) -> dict[str, float]:
+        """Further figures to log after a retest. `play` gives endings on the retest's seeds."""
+        return {}
 
     @abstractmethod
     def save(self) -> dict[str, Array]:

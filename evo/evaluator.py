@@ -1,20 +1,20 @@
-"""Playing batches of controllers, in this process and on a pool."""
+"""Playing batches of players, in this process and on a pool."""
 
 import logging
 import math
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future, wait
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..games import Level
 from ..games.memory import Array
-from ..genomes.controllers import Controllers
 from ..genomes.episodes import Ending
 from .pool import Pool
-from .task import Task
+from .task import Players, Task
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +28,21 @@ _LARGEST_CHUNK_SECONDS = 0.2  # A slow game still stops on time.
 _MOST_POOLS = 3  # After this many have broken, the run goes on without one.
 
 
+class _Batch(NamedTuple):
+    """It is divided by its players, or by its levels if they are more."""
+
+    players: Players
+    seeds: Array
+    levels: Sequence[int | Level]
+
+    def span(self, axis: int, first: int, end: int) -> _Batch:
+        if axis == 0:
+            return self._replace(players=self.players.span(first, end))
+        return _Batch(self.players, self.seeds[first:end], self.levels[first:end])
+
+
 class Evaluator:
-    """Plays controllers on a task, with the same results for any number of `workers`.
+    """Plays a task, with the same results for any number of `workers`.
 
     This process counts as one of them, and 0 means one for each core.
     """
@@ -42,8 +55,8 @@ class Evaluator:
         self._pool: Pool | None = None
         self._pools_lost = 0
         self._seconds_played = 0.0
-        self._seconds_an_episode = math.inf
-        self._in_flight: dict[int, tuple[Controllers, Future[Array]]] = {}
+        self._seconds_an_episode: dict[type, float] = {}
+        self._in_flight: dict[int, tuple[_Batch, Future[Array]]] = {}
 
     def __enter__(self) -> Self:
         self.task.warm_up()  # Compile here first, and workers will find the kernels in the cache.
@@ -53,15 +66,15 @@ class Evaluator:
         self._close_pool()
 
     def play(
-        self, controllers: Controllers, seeds: Array, check: Callable[[], None] = lambda: None
+        self,
+        players: Players,
+        seeds: Array,
+        levels: Sequence[int | Level] = (),
+        check: Callable[[], None] = lambda: None,
     ) -> Array:
-        """Play each controller on `seeds` [level, episode].
-
-        Returns `Ending` records [controller, level, episode]. `check` is called often, and may
-        raise to abandon the batch.
-        """
+        """`Task.play`, shared out. `check` is called often, and may raise to abandon the batch."""
         try:
-            return self._play(controllers, seeds, check)
+            return self._play(_Batch(players, seeds, levels or range(len(seeds))), check)
         except BaseException:
             if not all(future.done() for _, future in self._in_flight.values()):
                 self._close_pool(abandon=True)
@@ -69,52 +82,55 @@ class Evaluator:
         finally:
             self._in_flight.clear()
 
-    def _play(self, controllers: Controllers, seeds: Array, check: Callable[[], None]) -> Array:
+    def _play(self, batch: _Batch, check: Callable[[], None]) -> Array:
         parts: dict[int, Array] = {}
-        first, count = 0, len(controllers)
+        first, axis = 0, int(len(batch.levels) > len(batch.players))
+        count = len(batch.levels if axis else batch.players)
         while first < count:
             self._start_pool_when_due()
-            chunk = controllers.span(first, first + self._chunk_size(count - first, seeds.size))
-            last = first + len(chunk) == count
-            if last or not self._send(first, chunk, seeds):
-                parts[first] = self._play_here(chunk, seeds, check)
-            first += len(chunk)
+            end = first + self._chunk_size(batch, count - first, count)
+            chunk = batch.span(axis, first, end)
+            if end == count or not self._send(first, chunk):
+                parts[first] = self._play_here(chunk, check)
+            first = end
         for first, (chunk, future) in self._in_flight.items():
             while not wait([future], timeout=0.05).done:
                 check()
             if future.cancelled() or isinstance(future.exception(), BrokenExecutor):
                 self._lose_pool()
-                parts[first] = self._play_here(chunk, seeds, check)
+                parts[first] = self._play_here(chunk, check)
             else:
                 parts[first] = future.result()
-        return np.concatenate([parts[first] for first in sorted(parts)], dtype=Ending.dtype)
+        return np.concatenate([parts[first] for first in sorted(parts)], axis, dtype=Ending.dtype)
 
-    def _chunk_size(self, remaining: int, episodes: int) -> int:
+    def _chunk_size(self, batch: _Batch, remaining: int, count: int) -> int:
         """Chunks shrink towards the end, so that all processes finish together."""
-        seconds_each = self._seconds_an_episode * episodes
+        seconds_an_episode = self._seconds_an_episode.get(type(batch.players), math.inf)
+        seconds_each = seconds_an_episode * batch.seeds.size * len(batch.players) / count
         share = remaining / (3 * (self._helpers + 1)) if self._helpers else remaining
-        least = (_SMALLEST_CHUNK_SECONDS + _LEVEL_SECONDS * len(self.task.levels)) / seconds_each
+        levels = len(batch.levels) if count == len(batch.players) else 1
+        least = (_SMALLEST_CHUNK_SECONDS + _LEVEL_SECONDS * levels) / seconds_each
         most = _LARGEST_CHUNK_SECONDS / seconds_each
         return min(remaining, math.ceil(max(1, min(max(least, share), most))))
 
-    def _send(self, first: int, chunk: Controllers, seeds: Array) -> bool:
+    def _send(self, first: int, chunk: _Batch) -> bool:
         """Give a chunk to the pool, unless each worker has one in hand and one waiting."""
         busy = sum(not future.done() for _, future in self._in_flight.values())
         if self._pool is None or not self._pool.ready or busy >= 2 * self._helpers:
             return False
         try:
-            self._in_flight[first] = chunk, self._pool.submit(Task.play, chunk, seeds)
+            self._in_flight[first] = chunk, self._pool.submit(Task.play, *chunk)
         except BrokenExecutor:
             self._lose_pool()
             return False
         return True
 
-    def _play_here(self, chunk: Controllers, seeds: Array, check: Callable[[], None]) -> Array:
+    def _play_here(self, chunk: _Batch, check: Callable[[], None]) -> Array:
         began = time.perf_counter()
-        endings = self.task.play(chunk, seeds, check)
+        endings = self.task.play(*chunk, check)
         seconds = time.perf_counter() - began
         self._seconds_played += seconds
-        self._seconds_an_episode = seconds / endings.size
+        self._seconds_an_episode[type(chunk.players)] = seconds / endings.size
         return endings
 
     def _start_pool_when_due(self) -> None:

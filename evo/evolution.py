@@ -1,32 +1,45 @@
-"""One generation after another: play it, learn from it, and keep the best controller."""
+"""One generation after another: play it, learn from it, and keep the best genome."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from ..games import Level
 from ..games.contract import WIN
 from ..games.memory import Array
-from ..genomes.controllers import Controllers
+from ..genomes import Genome
 from ..genomes.episodes import mean_fitness
-from ..genomes.network import Network
-from ..genomes.wiring import unpack
 from .algorithm import Algorithm
 from .evaluator import Evaluator
-from .task import RETESTING, TRAINING
+from .lineups import Lineup
+from .merit import undominated
+from .task import DRAWING, RETESTING, TESTING, TRAINING, Players
 
-_FINALISTS = 2  # In a game of chance, how many of each generation are retested.
+_FRONT_FINALISTS = 6
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How a genome did on the test levels."""
+
+    fitness: float
+    win_rate: float
 
 
 @dataclass(frozen=True)
 class Best:
-    """The best controller so far, as measured on `Evolution.test_seeds`."""
+    """A genome, as measured on `Evolution.retest_levels` and `retest_seeds`."""
 
-    network: Network
+    genome: Genome
     generation: int
     fitness: float
     score: float
     solved: bool
+    size: int
+    trial: Trial | None = None
 
 
 @dataclass(frozen=True)
@@ -37,63 +50,129 @@ class Progress:
     evaluations: int = 0  # Genomes.
     steps: int = 0  # Of the game, retests included.
     best: Best | None = None
+    front: tuple[Best, ...] = ()  # If size is an aim too, the fittest of each size worth having.
+    stage: int = 0  # Of the curriculum.
+    retest_due: int = 0  # A number of generations.
+    finished: bool = False  # By the algorithm's own rule.
 
 
 class Evolution:
-    """Runs an algorithm on an evaluator. Each episode's seed follows from `seed` and its place."""
+    """Runs an algorithm on an evaluator. Each episode's seed follows from `seed` and its place.
 
-    def __init__(self, algorithm: Algorithm, evaluator: Evaluator, seed: int) -> None:
+    Each new champion plays `test_levels`, and nothing depends on how it does there.
+    """
+
+    def __init__(
+        self,
+        algorithm: Algorithm,
+        evaluator: Evaluator,
+        seed: int,
+        test_levels: Sequence[Level] = (),
+    ) -> None:
         self.algorithm, self.evaluator, self.seed = algorithm, evaluator, seed
         self.task = task = evaluator.task
-        self.progress = Progress()
-        self.test_seeds = task.seeds(
-            task.episode.retests if task.stochastic else 1, seed, RETESTING
-        )
+        self.progress, self.test_levels = Progress(), test_levels
+        self.retest_levels = task.training.retested(len(task.levels))
+        self._retests = task.episode.retests if task.stochastic else 1
+        self.retest_seeds = task.seeds(self._retests, seed, RETESTING)[self.retest_levels]
+        for level in test_levels:
+            task.game(level)  # A bad one is refused before any work.
 
     def restore(self, progress: Progress, saved: Mapping[str, Array]) -> None:
         """Go on from `progress` and the algorithm's `save`. Raises if either is damaged."""
-        if progress.best is None or not self.task.fits(progress.best.network):
+        if progress.best is None or not self.task.fits(progress.best.genome):
             raise ValueError("its champion does not fit the game's inputs and outputs")
-        if progress.generations < 1:
+        if progress.generations < 1 or progress.stage < 0:
             raise ValueError("it counts no generations")
         self.algorithm.restore(saved)
         self.progress = progress
 
+    def warm_up(self) -> None:
+        """Compile what the first generation needs, so that no clock counts it."""
+        self.task.warm_up(first := self.algorithm.ask().span(0, 1))
+        self.task.warm_up(self._fielded(first))
+
     def step(self, check: Callable[[], None] = lambda: None) -> dict[str, float]:
         """Play and breed one generation, and return its figures. `check` may raise to stop it."""
-        task, before = self.task, self.progress
-        controllers, seeds = self.algorithm.ask(), self.test_seeds
-        if task.stochastic:
-            seeds = task.seeds(task.episode.samples, self.seed, TRAINING, before.generations)
-        endings = self.evaluator.play(controllers, seeds, check)
-        fitness, steps = mean_fitness(endings), int(endings["steps"].sum())
-
-        finalists, tests = controllers, endings
-        if task.stochastic:  # The top of a noisy generation is partly luck, so it plays again.
-            finalists = controllers.take(np.argsort(-fitness, kind="stable")[:_FINALISTS].tolist())
-            tests = self.evaluator.play(finalists, self.test_seeds, check)
-            steps += int(tests["steps"].sum())
-        best = self._better_of(before.best, finalists, tests)
-
-        figures = self.algorithm.tell(endings)
-        self.progress = Progress(
-            before.generations + 1,
-            before.evaluations + len(controllers),
-            before.steps + steps,
-            best,
+        task, before, play = self.task, self.progress, partial(self.evaluator.play, check=check)
+        number, players = before.generations, self.algorithm.ask()
+        levels, seeds = self._fixtures()
+        rehearsing = number < task.training.rehearsal
+        endings = play(players if rehearsing else self._fielded(players), seeds, levels)
+        fitness = mean_fitness(endings)
+        figures = {"best": float(fitness.max()), "mean": float(fitness.mean())}
+        figures |= self.algorithm.tell(endings)
+        now = replace(
+            before,
+            generations=number + 1,
+            evaluations=before.evaluations + len(players),
+            steps=before.steps + int(endings["steps"].sum()),
+            stage=before.stage + int((endings["outcome"] == WIN).mean(axis=(1, 2)).max() >= 0.5),
+            finished=self.algorithm.finished,
         )
-        return {"best": float(fitness.max()), "mean": float(fitness.mean()), **figures}
+        if not task.varies:
+            now = self._judged(now, players, endings)
+        elif number >= before.retest_due:  # The top of a noisy generation is partly luck.
+            finalists = self._finalists(players, fitness)
+            tests = play(self._fielded(finalists), self.retest_seeds, self.retest_levels)
+            pause = math.floor(tests.size / endings.size / task.training.retest_share - 1e-9)
+            due = task.training.rehearsal - 1 if rehearsing else number + 1 + pause
+            now = replace(now, steps=now.steps + int(tests["steps"].sum()), retest_due=due)
+            now = self._judged(now, finalists, tests)
+            figures |= self.algorithm.measure(partial(play, seeds=self.retest_seeds))
+        self.progress = now = self._tested(now, check)
+        if now.best and (trial := now.best.trial):
+            figures |= {"test": trial.fitness, "test_wins": trial.win_rate}
+        return figures
 
-    def _better_of(self, best: Best | None, finalists: Controllers, tests: Array) -> Best:
-        """A controller that wins every episode beats any that does not. Then fitness decides."""
+    def _fixtures(self) -> tuple[Sequence[int | Level], Array]:
+        """This generation's levels and seeds."""
+        task, number = self.task, self.progress.generations
+        if not task.varies:
+            return (), self.retest_seeds
+        dice = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(DRAWING, number)))
+        levels = task.training.draw(task.spec, len(task.levels), self.progress.stage, dice)
+        samples = task.episode.samples if task.stochastic else 1
+        return levels, task.seeds(samples, self.seed, TRAINING, number, len(levels))
+
+    def _fielded(self, players: Players) -> Players:
+        """Controllers play by themselves, unless they are to guide a planner."""
+        if isinstance(players, Lineup) or not self.task.episode.agent:
+            return players
+        inputs = len(self.task.inputs)
+        return self.task.players_for([players.genome(each, inputs) for each in range(len(players))])
+
+    def _finalists(self, players: Players, fitness: Array) -> Players:
+        if self.algorithm.keeps_front:
+            return players.take(undominated(fitness, players.sizes(), _FRONT_FINALISTS))
+        return self.algorithm.finalists(players, fitness)
+
+    def _judged(self, now: Progress, finalists: Players, tests: Array) -> Progress:
+        """A genome that wins every episode beats any that does not. Then fitness decides."""
         fitness, solved = mean_fitness(tests), (tests["outcome"] == WIN).all(axis=(1, 2))
-        top = int(np.lexsort((-np.diff(finalists.starts), fitness, solved))[-1])
-        if best is not None and (solved[top], fitness[top]) <= (best.solved, best.fitness):
-            return best
-        return Best(
-            unpack(finalists.packed(top), len(self.task.inputs)),
-            self.progress.generations + 1,
-            float(fitness[top]),
-            float(tests["score"][top].mean()),
-            bool(solved[top]),
-        )
+        sizes, best, front = finalists.sizes(), now.best, now.front
+
+        def record(index: int) -> Best:
+            genome = finalists.genome(index, len(self.task.inputs))
+            results = float(fitness[index]), float(tests["score"][index].mean())
+            return Best(genome, now.generations, *results, bool(solved[index]), int(sizes[index]))
+
+        top = int(np.lexsort((-sizes, fitness, solved))[-1])
+        always = best is None or self.algorithm.crowns_the_latest
+        if always or (best and (solved[top], fitness[top]) > (best.solved, best.fitness)):
+            best = record(top)
+        if self.algorithm.keeps_front:
+            all_fitness = np.append([each.fitness for each in front], fitness)
+            kept = undominated(all_fitness, np.append([each.size for each in front], sizes))
+            old = len(front)
+            front = tuple(front[each] if each < old else record(each - old) for each in kept)
+        return replace(now, best=best, front=front)
+
+    def _tested(self, now: Progress, check: Callable[[], None]) -> Progress:
+        best, levels = now.best, self.test_levels
+        if not (best and levels) or best.trial:
+            return now
+        seeds = self.task.seeds(self._retests, self.seed, TESTING, 0, len(levels))
+        endings = self.evaluator.play(self.task.players_for([best.genome]), seeds, levels, check)
+        trial = Trial(float(mean_fitness(endings)[0]), float((endings["outcome"] == WIN).mean()))
+        return replace(now, best=replace(best, trial=trial))

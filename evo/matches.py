@@ -1,7 +1,8 @@
-"""Whole episodes of agents: planners, or evolved networks."""
+"""Whole episodes of agents: planners, or evolved controllers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +10,12 @@ import numpy as np
 from .. import games
 from ..games import OUTCOMES, Game, GameSpec, InputError, Level, Moment, Outcome, State
 from ..games.settings import Settings
+from ..genomes import Network, Program
 from ..genomes.episodes import EpisodeSettings, play
-from ..genomes.network import Network
-from ..genomes.wiring import pack
+from ..genomes.genome import packed
 from .interrupts import keeping_ctrl_c
-from .planners import Budget, Planner, planner_class
-from .task import Task
+from .planners import Budget, Planner, labels, planner_class
+from .planners.greedy_action import play_out
 
 _POINTS = {Outcome.WIN: 1.0, Outcome.DRAW: 0.5, Outcome.LOSS: 0.0}
 
@@ -25,18 +26,37 @@ class Agent(Settings):
     label: str
     """What the user called it."""
     planner: str = ""
-    """A planner's name or `file.py:name`. With none, the agent is `network` itself."""
+    """A planner's name or `file.py:name`. With none, the agent is `controller` itself."""
     options: dict[str, Any] = {}
     budget: Budget = Budget()
-    network: Network | None = None
-    """A champion's network, or the one that a planner's rollouts follow."""
+    controller: Network | Program | None = None
+    """A champion that plays, or the one that a planner's rollouts follow."""
+    formula: Program | None = None
+    """What a tree search selects by."""
     episode: EpisodeSettings = EpisodeSettings()
     """A champion's own terms. The venue's `max_ticks` overrules theirs."""
     view: dict[str, Any] = {}
-    """The game settings that say what the network sees and does."""
+    """The game settings that say what the controller sees and does."""
+
+    @classmethod
+    def named(cls, label: str, calls: int | None = None, ms: float | None = None) -> Agent:
+        """A planner. The keys `calls` and `ms` among its settings replace the shared budget."""
+        name, written = labels.split(label)
+        kind, values = planner_class(name), dict[str, Any](written)
+        if weights := [key for key in written if key.startswith("weights.")]:
+            values["weights"] = {key.partition(".")[2]: values.pop(key) for key in weights}
+        own = {key: values.pop(key) for key in Budget.model_fields if key in values}
+        try:
+            budget = Budget.parse(own or {"calls": calls, "ms": ms})
+            options = kind.Options.parse(values, siblings=Budget.model_fields)
+        except InputError as error:
+            raise InputError(f"{label}: {error}") from None
+        return cls(
+            label=label, planner=name, options=options.model_dump(mode="json"), budget=budget
+        )
 
     def build(self, spec: GameSpec, level: Level) -> Game:
-        """The game, as its network is used to seeing it."""
+        """The game, as its controller is used to seeing it."""
         own = {key: value for key, value in self.view.items() if key in spec.settings}
         return games.build(spec.model_copy(update={"settings": spec.settings | own}), level)
 
@@ -50,23 +70,48 @@ class Agent(Settings):
             raise InputError(f"{self.label} cannot play {error}") from None
         if game.sides and not self.planner:
             raise InputError(f"{self.label}: a champion cannot play a game of two. Name a planner.")
-        network, shape = self.network, (len(game.inputs), len(game.outputs))
-        if network and (network.inputs, network.outputs) != shape:
+        for part, key in (self.controller, "rollout"), (self.formula, "selection"):
+            if part and self.planner and key not in self.options:
+                raise InputError(f"{self.label} takes no evolved `{key}`. Try `mcts`.")
+        own, shape = self.controller, (len(game.inputs), len(game.outputs))
+        if own and (own.inputs, own.outputs) != shape:
             raise InputError(
-                f"{self.label}: its network has {network.inputs} inputs and {network.outputs} "
+                f"{self.label}: its champion has {own.inputs} inputs and {own.outputs} "
                 f"outputs, but {game.spec.name} has {shape[0]} and {shape[1]} with these settings."
             )
 
     def new_planner(self, game: Game, seed: int) -> Planner:
         kind = planner_class(self.planner)
-        return kind(game, kind.Options.parse(self.options), self.budget, seed, self.network)
+        guides = (part and packed(part) for part in (self.controller, self.formula))
+        return kind(game, kind.Options.parse(self.options), self.budget, seed, *guides)
+
+
+@lru_cache(64)
+def planner_named(label: str, calls: int | None, ms: float | None) -> Agent:
+    """A planner that needs no champion's file, as a run's own planners must."""
+    if named := labels.split(label)[1].keys() & {"rollout", "selection", "weights"}:
+        raise InputError(
+            f"{label}: within a run, a planner cannot load `{named.pop()}` from a file."
+        )
+    return Agent.named(label, calls, ms)
+
+
+def built_in(label: str) -> str:
+    """`label`, unless it names code. It may come from a saved file."""
+    if labels.runs_code(label):
+        raise InputError(f"{label}: an agent that is Python code can be named only by --agent.")
+    return label
+
+
+def _planners(agents: Sequence[Agent], game: Game, seed: int) -> list[Planner]:
+    return [agent.new_planner(game, seed + (side << 63)) for side, agent in enumerate(agents)]
 
 
 def perform(
     agents: Sequence[Agent], game: Game, seed: int, max_ticks: int, trails: bool = False
 ) -> Iterator[Moment]:
     """The episode of a planner for each side, tick by tick, and if asked what they consider."""
-    planners = [agent.new_planner(game, seed + (side << 63)) for side, agent in enumerate(agents)]
+    planners = _planners(agents, game, seed)
     state, action = game.start(seed), None
     for planner in planners:
         planner.last_tick = max_ticks
@@ -78,14 +123,23 @@ def perform(
     yield Moment(state, action)
 
 
+def finish(
+    agents: Sequence[Agent], game: Game, seed: int, max_ticks: int, check: Callable[[], None]
+) -> State:
+    """The last state of that episode."""
+    if game.sides and play_out(_planners(agents, game, seed), state := game.start(seed), max_ticks):
+        return state
+    moments = perform(agents, game, seed, max_ticks)
+    state = next(moments).state
+    for _ in moments:
+        check()
+    return state
+
+
 class Venue(NamedTuple):
     spec: GameSpec
     level: Level
     max_ticks: int
-
-
-def venues_of(task: Task) -> list[Venue]:
-    return [Venue(task.spec, level, task.episode.max_ticks) for level in task.levels]
 
 
 class Match(NamedTuple):
@@ -148,16 +202,12 @@ class Programme:
         agent, max_ticks = self.agents[job.agent], self.venues[job.venue].max_ticks
         game = self.game(agent, job.venue)
         with keeping_ctrl_c(game, check) as check:
-            if not agent.planner and agent.network:
+            if not agent.planner and agent.controller:
                 terms = agent.episode.model_copy(update={"max_ticks": max_ticks})
-                [[end]] = play(game, pack([agent.network]), np.array([job.seed]), terms, check)
+                [[end]] = play(game, packed(agent.controller), np.array([job.seed]), terms, check)
                 return Ending(OUTCOMES[end["outcome"]], float(end["score"]), int(end["steps"]))
             others = [] if job.opponent is None else [self.agents[job.opponent]]
-            moments = perform([agent, *others], game, job.seed, max_ticks)
-            state = next(moments).state
-            for _ in moments:
-                check()
-            return Ending.of(state)
+            return Ending.of(finish([agent, *others], game, job.seed, max_ticks, check))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Programme, (self.agents, self.venues)  # Built games hold addresses.

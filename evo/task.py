@@ -1,8 +1,8 @@
 """What a population is asked to play."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,21 @@ import numpy as np
 from .. import games
 from ..games import Game, GameSpec, InputError, Inputs, Level
 from ..games.memory import Array
+from ..genomes import Genome, Network, Strategy
 from ..genomes.controllers import Controllers
 from ..genomes.episodes import Ending, EpisodeSettings, play
-from ..genomes.network import Network
-from ..genomes.wiring import pack
+from ..genomes.genome import fits, is_controller, packed
 from .interrupts import keeping_ctrl_c
+from .lineups import Entrant, Lineup
+from .matches import Agent, Venue, planner_named
+from .syllabus import TrainingSettings
+
+type Players = Controllers | Lineup
 
 # Each use of a run's seed has its own stream, so that none can foresee another's episodes.
-TRAINING, RETESTING, EVALUATION = range(1, 4)
+TRAINING, RETESTING, EVALUATION, TESTING, DRAWING = range(1, 6)
+
+_OTHER_LEVELS = 256  # How many that are not the task's own stay built.
 
 
 @dataclass(frozen=True)
@@ -27,18 +34,29 @@ class Task:
     spec: GameSpec
     levels: tuple[Level, ...]
     episode: EpisodeSettings
+    training: TrainingSettings = field(default_factory=TrainingSettings)
 
     @cached_property
     def games(self) -> list[Game]:
         """One for each level."""
         first, *others = built = [games.build(self.spec, level) for level in self.levels]
         for game in others:
-            if game.inputs != first.inputs:
-                raise InputError(
-                    f"{game.level.name}: a controller would see other inputs here than on "
-                    f"{first.level.name}. Use levels of one size, or a view of a fixed size."
-                )
+            _require_same_inputs(game, first)
         return built
+
+    def game(self, level: int | Level) -> Game:
+        """The game on one of its own levels, by number, or on any other."""
+        return self.games[level] if isinstance(level, int) else self._build(level)
+
+    @cached_property
+    def _build(self) -> Callable[..., Game]:
+        return lru_cache(_OTHER_LEVELS)(
+            lambda level: _require_same_inputs(games.build(self.spec, level), self.games[0])
+        )
+
+    @property
+    def venues(self) -> list[Venue]:
+        return [Venue(self.spec, level, self.episode.max_ticks) for level in self.levels]
 
     @property
     def inputs(self) -> Inputs:
@@ -48,33 +66,88 @@ class Task:
     def outputs(self) -> tuple[str, ...]:
         return self.games[0].outputs
 
-    @property
+    @cached_property
     def stochastic(self) -> bool:
-        return any(game.stochastic for game in self.games)
+        """Whether the seed can change an episode."""
+        return bool(self.episode.agent) or any(game.stochastic for game in self.games)
 
-    def fits(self, network: Network) -> bool:
-        return (network.inputs, network.outputs) == (len(self.inputs), len(self.outputs))
+    @property
+    def varies(self) -> bool:
+        """Whether a genome may do otherwise in the next generation."""
+        return self.stochastic or self.training.changes_levels(len(self.levels))
 
-    def seeds(self, episodes: int, seed: int, stream: int, generation: int = 0) -> Array:
+    def fits(self, genome: Genome) -> bool:
+        return fits(genome, len(self.inputs), len(self.outputs))
+
+    def agent(self, label: str) -> Agent:
+        """A planner, on the budget of this task's episodes."""
+        return planner_named(label, self.episode.calls, self.episode.ms)
+
+    def agent_with(self, genome: Genome) -> Agent:
+        """The planner that `genome` is, or is a part of."""
+        if isinstance(genome, Strategy):
+            return self.agent(genome.agent)
+        part = "controller" if is_controller(genome) else "formula"
+        return self.agent(self.episode.agent).model_copy(update={part: genome})
+
+    def players_for(self, genomes: Sequence[Genome]) -> Players:
+        """They play by themselves, or as parts of `episode.agent`. Only one can do the former."""
+        if not self.episode.agent:
+            [genome] = genomes
+            assert not isinstance(genome, Strategy)
+            return packed(genome)
+        return Lineup([Entrant(self.agent_with(each), self._opponents(each)) for each in genomes])
+
+    def _opponents(self, genome: Genome) -> list[Agent]:
+        faces = isinstance(genome, Strategy) and genome.opponent
+        return [self.agent(faces)] if faces else []
+
+    def seeds(
+        self, episodes: int, seed: int, stream: int, generation: int = 0, levels: int = 0
+    ) -> Array:
         """Episode seeds [level, episode]. Asking for more episodes keeps the earlier ones."""
         words = np.random.SeedSequence(seed, spawn_key=(stream, generation))
-        drawn = words.generate_state(episodes * len(self.levels)) >> 1
+        drawn = words.generate_state(episodes * (levels or len(self.levels))) >> 1
         return np.array(drawn.reshape(episodes, -1).T, np.int64, order="C")
 
     def play(
-        self, controllers: Controllers, seeds: Array, check: Callable[[], None] = lambda: None
+        self,
+        players: Players,
+        seeds: Array,
+        levels: Sequence[int | Level] = (),
+        check: Callable[[], None] = lambda: None,
     ) -> Array:
-        """`Ending` records [controller, level, episode], for `seeds` [level, episode]."""
-        endings = np.empty((len(controllers), *seeds.shape), Ending.dtype)
+        """`Ending` records [player, level, episode], for `seeds` [level, episode].
+
+        With no `levels`, it plays all its own.
+        """
+        endings = np.empty((len(players), *seeds.shape), Ending.dtype)
         with keeping_ctrl_c(self.games[0], check) as check:
-            for level, game in enumerate(self.games):
-                endings[:, level] = play(game, controllers, seeds[level], self.episode, check)
+            for row, game in enumerate(map(self.game, levels) if levels else self.games):
+                if isinstance(players, Lineup):
+                    endings[:, row] = players.play(game, seeds[row], self.episode, check)
+                else:
+                    endings[:, row] = play(game, players, seeds[row], self.episode, check)
         return endings
 
-    def warm_up(self) -> None:
-        """Build the games and load the kernels, by playing one tick."""
-        idle = Network(inputs=len(self.inputs), outputs=len(self.outputs), nodes=[], links=[])
-        play(self.games[0], pack([idle]), np.zeros(1, np.int64), EpisodeSettings(max_ticks=1))
+    def warm_up(self, players: Players | None = None) -> None:
+        """Build the games and load the kernels, by playing two ticks."""
+        game, seeds, brief = self.games[0], np.zeros(1, np.int64), EpisodeSettings(max_ticks=2)
+        if isinstance(players, Lineup):
+            players.span(0, 1).play(game, seeds, brief, lambda: None)
+        elif not game.sides:
+            idle = Network(inputs=len(self.inputs), outputs=len(self.outputs), nodes=[], links=[])
+            play(game, players.span(0, 1) if players else packed(idle), seeds, brief)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Task, (self.spec, self.levels, self.episode)  # Built games hold addresses.
+        # Built games hold addresses.
+        return Task, (self.spec, self.levels, self.episode, self.training)
+
+
+def _require_same_inputs(game: Game, first: Game) -> Game:
+    if game.inputs != first.inputs and not game.sides:
+        raise InputError(
+            f"{game.level.name}: a controller would see other inputs here than on "
+            f"{first.level.name}. Use levels of one size, or a view of a fixed size."
+        )
+    return game

@@ -10,6 +10,7 @@ from .catalogue import (
     find_game,
     find_levels,
     game_class,
+    generate_level,
     identify_game,
     load,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "find_game",
     "find_levels",
     "game_class",
+    "generate_level",
     "identify_game",
     "load",
     "replay",

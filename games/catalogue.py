@@ -18,6 +18,7 @@ type Name = str | os.PathLike[str]
 
 MAX_LEVEL_CHARACTERS = 2_100_000
 MAX_GAME_CHARACTERS = 200_000
+MAX_GENERATED = 10_000
 GRID_GAMES = Path(__file__).parent / "vgdl" / "bundled"
 
 # Each kind of game, and its class. A class is imported only when it is played.
@@ -83,17 +84,38 @@ def identify_game(game: Name) -> GameSpec:
 
 
 def find_levels(spec: GameSpec, levels: Name | Iterable[Name] = ()) -> list[Level]:
-    """Read levels by bundled name, file, folder or glob. With none, the game's default ones."""
+    """Levels by bundled name, file, folder, glob or `generated:SEED`, or the default ones."""
     kind = game_class(spec)
     named = kind.named_levels(spec)
     wanted = names(levels) or kind.default_levels(spec)
     if not wanted:
         return [Level(name="default", text="")]
-    files = {label: path for name in wanted for label, path in _matches(name, named).items()}
-    return [
-        Level(name=label, text=read_text(path, MAX_LEVEL_CHARACTERS))
-        for label, path in files.items()
-    ]
+    found: dict[str, Level] = {}
+    for name in wanted:
+        if name.startswith("generated:"):
+            found |= {level.name: level for level in _generated_levels(spec, name)}
+            continue
+        for label, path in _matches(name, named).items():
+            found[label] = Level(name=label, text=read_text(path, MAX_LEVEL_CHARACTERS))
+    return list(found.values())
+
+
+def generate_level(spec: GameSpec, seed: int, difficulty: float) -> Level:
+    """A level from the game's generator. Its name loads it again."""
+    difficulty = round(difficulty, 2)
+    text = game_class(spec).generate(spec, seed, difficulty)
+    return Level(name=f"generated:{seed}:{difficulty:g}", text=text)
+
+
+def _generated_levels(spec: GameSpec, name: str) -> list[Level]:
+    parts = re.fullmatch(r"generated:(\d{1,19})(?:-(\d{1,19}))?(?::(0?\.\d+|0|1(?:\.0*)?))?", name)
+    first, last = (int(parts[1]), int(parts[2] or parts[1])) if parts else (1, 0)
+    if not parts or not 0 <= last - first < MAX_GENERATED:
+        raise InputError(
+            f"{name}: write a seed or up to {MAX_GENERATED:,} of them, and perhaps a difficulty "
+            "from 0 to 1, as in generated:7 or generated:1-50:0.8."
+        )
+    return [generate_level(spec, seed, float(parts[3] or 0.5)) for seed in range(first, last + 1)]
 
 
 def _matches(name: str, named: dict[str, Path]) -> dict[str, Path]:

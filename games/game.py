@@ -76,6 +76,14 @@ class Inputs:
         layer, rest = divmod(index, self.rows * self.columns)
         return layer, *divmod(rest, self.columns)
 
+    def appeal(self, nearness: float) -> Array:
+        """How likely each input is to matter: less by `nearness` for each cell from the player."""
+        cells = np.ones((len(self.layers), self.rows, self.columns))
+        if self.centre is not None:
+            rows, columns = np.indices(cells.shape[1:])
+            cells *= nearness ** np.hypot(rows - self.centre[0], columns - self.centre[1] - 1)
+        return np.concatenate([cells.ravel(), np.ones(len(self.extras))])
+
     def name(self, index: int) -> str:
         """Describe an input, such as 'tiles: 2 right, 1 down'."""
         if index >= self.cells:
@@ -164,6 +172,11 @@ class Game(ABC):
     def default_levels(cls, spec: GameSpec) -> list[str]:
         """Which of the named levels are played when the user gives none."""
         return list(cls.named_levels(spec))[:1]
+
+    @classmethod
+    def generate(cls, spec: GameSpec, seed: int, difficulty: float) -> str:
+        """The text of a new level, for a `difficulty` from 0 to 1."""
+        raise InputError(f"{spec.name} has no generator of levels. Name some with --level.")
 
     @abstractmethod
     def sprites(self, state: State) -> list[Sprite]:

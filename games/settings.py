@@ -8,6 +8,11 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from .errors import InputError, suggest
 
 
+def words(given: Any) -> Any:
+    """A list may be written as one text, with commas."""
+    return [word.strip() for word in given.split(",")] if isinstance(given, str) else given
+
+
 class Settings(BaseModel):
     """Typed, documented and frozen values. A field's docstring is its reference entry."""
 

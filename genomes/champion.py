@@ -10,14 +10,17 @@ from ..games import GameSpec, InputError, Inputs, Level
 from ..games.files import read_json, replacing
 from ..games.settings import Settings
 from .episodes import EpisodeSettings
+from .genome import Genome, fits, is_controller
 from .network import MAX_INPUTS, Network
+from .program import Program
+from .strategy import Strategy
 
 MAX_CHARACTERS = 200_000_000
 SHIPPED = Path(__file__).with_name("champions")
 
 
 class Champion(Settings):
-    """A network, what it was trained on, and what it earned there."""
+    """A genome, what it was trained on, and what it earned there."""
 
     format: Literal[1] = 1
     algorithm: str
@@ -33,7 +36,9 @@ class Champion(Settings):
     """The episodes' seeds, for each level."""
     inputs: Inputs
     outputs: tuple[str, ...]
-    network: Network
+    network: Network | None = None
+    program: Program | None = None
+    strategy: Strategy | None = None
     levels: list[Level] = Field(min_length=1)
 
     @model_validator(mode="after")
@@ -41,17 +46,24 @@ class Champion(Settings):
         counts = {len(row) for row in self.seeds}
         if len(self.seeds) != len(self.levels) or len(counts) > 1 or 0 in counts:
             raise ValueError("each level must have the same number of seeds, and at least one")
-        inputs, network = self.inputs, self.network
+        if [self.network, self.program, self.strategy].count(None) != 2:
+            raise ValueError("it must have one of the keys network, program and strategy")
+        inputs = self.inputs
         row, column = inputs.centre or (0, 0)
         centred = not inputs.centre or (0 <= row < inputs.rows and 0 <= column < inputs.columns)
         if not (0 <= inputs.rows <= MAX_INPUTS and 0 <= inputs.columns <= MAX_INPUTS and centred):
             raise ValueError("the grid of inputs has an impossible shape")
-        if (inputs.cells + len(inputs.extras), len(self.outputs)) != (
-            network.inputs,
-            network.outputs,
-        ):
-            raise ValueError("the network does not fit the named inputs and outputs")
+        if not fits(self.genome, inputs.cells + len(inputs.extras), len(self.outputs)):
+            raise ValueError("it does not fit the named inputs and outputs")
+        if not (is_controller(self.genome) or self.episode.agent):
+            raise ValueError("it names no `episode.agent`, and cannot play by itself")
         return self
+
+    @property
+    def genome(self) -> Genome:
+        genome = self.network or self.program or self.strategy
+        assert genome is not None
+        return genome
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -64,7 +76,8 @@ class Champion(Settings):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(Path(path)) as temporary:
-            temporary.write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
+            text = self.model_dump_json(indent=1, exclude_none=True)
+            temporary.write_text(text + "\n", encoding="utf-8")
 
 
 def shipped_champions() -> dict[str, Path]:

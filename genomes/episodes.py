@@ -54,6 +54,12 @@ class EpisodeSettings(Settings):
     """In a game of chance, the episodes a level that each genome plays. The seeds keep changing."""
     retests: int = Field(default=30, ge=1, le=10_000)
     """In a game of chance, the further episodes a level on which a champion is chosen."""
+    agent: str = ""
+    """A planner that plays. What evolves is then its rollout policy, formula or settings."""
+    calls: int | None = Field(default=None, ge=1, le=10**8)
+    """That planner's steps for each decision. Default: 300, or with two players 10,000 a turn."""
+    ms: float | None = Field(default=None, ge=0.1, le=60_000)
+    """Its milliseconds for each decision. A run on such a budget does not repeat exactly."""
 
 
 class _Terms(Struct):
@@ -208,14 +214,19 @@ def _play_some(
         if head.fault:
             tape.next = rewound
             break
-        ending = endings[row, column]
-        bonus = terms.win_bonus if head.outcome == WIN else 0.0
-        ending.fitness = head.progress - terms.tick_cost * head.tick + bonus
-        ending.score, ending.steps, ending.outcome = head.score, head.tick, head.outcome
-        ending.x, ending.y = head.x, head.y
+        conclude(endings[row, column], head, terms)
         steps += head.tick + 1
         done += 1
     return done, head.fault
+
+
+@kernel
+def conclude(ending: Ending, head: Header, terms: _Terms | EpisodeSettings) -> None:
+    """Fill in the ending of an episode whose last state has this header."""
+    bonus = terms.win_bonus if head.outcome == WIN else 0.0
+    ending.fitness = head.progress - terms.tick_cost * head.tick + bonus
+    ending.score, ending.steps, ending.outcome = head.score, head.tick, head.outcome
+    ending.x, ending.y = head.x, head.y
 
 
 @kernel

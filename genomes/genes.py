@@ -18,7 +18,7 @@ from ..games.memory import Address, Array, Bool, Float32, Int64, Struct, address
 from .controllers import CONTROLLER_SIZE, Controller, Controllers
 from .network import Network
 from .neurons import RELU, SUM, TANH
-from .wiring import NEURON_SIZE, SYNAPSE_SIZE, Neuron, Synapse, Wiring, offsets, think
+from .wiring import NEURON_SIZE, SYNAPSE_SIZE, Networks, Neuron, Synapse, Wiring, offsets
 
 BIAS = (1 << 24) - 1
 FIRST_HIDDEN = 1 << 24
@@ -60,7 +60,7 @@ def express(genes: Array, starts: Array, inputs: int, outputs: int, response: fl
     _express_all(
         genes, starts, outputs, response, data, places, scratch, np.zeros(inputs, np.int32)
     )
-    return Controllers(think, data[: places[-1]], places)
+    return Networks(data[: places[-1]], places)
 
 
 @entry

@@ -1,10 +1,12 @@
 """Networks as controllers: their packed form, and the kernel that runs it."""
 
+from typing import override
+
 import numpy as np
 
 from ..games.compiling import inlined
 from ..games.memory import Address, Array, Float32, Int16, Int32, Struct, array_at, at, f32
-from .controllers import CONTROLLER_SIZE, Controller, Controllers
+from .controllers import CONTROLLER_SIZE, Controller, Controllers, Think, assemble
 from .network import Link, Network, Node
 from .neurons import ACTIVATIONS, AGGREGATIONS, SUM, activate, aggregate
 
@@ -74,8 +76,32 @@ def think(controller: Address, values_address: Address) -> None:
             values[neuron.slot] = values[neuron.slot + shift]
 
 
-def pack(networks: list[Network]) -> Controllers:
-    return Controllers.join(think, [_pack(network) for network in networks])
+class Networks(Controllers):
+    @property
+    @override
+    def think(self) -> Think:
+        return think
+
+    @override
+    def genome(self, index: int, inputs: int) -> Network:
+        return unpack(self.packed(index), inputs)
+
+    @override
+    def sizes(self) -> Array:
+        return self.words(CONTROLLER_SIZE // 4 + self.words(0) + 1)  # `Wiring.synapses`.
+
+
+def pack(networks: list[Network]) -> Networks:
+    return Networks.join([_pack(network) for network in networks])
+
+
+def weight_places(packed: Array) -> Array:
+    """Where the biases and weights of a packed network lie, counted in float32s."""
+    reads = int(Controller.view(packed).reads)
+    wiring = Wiring.view(packed, offsets(reads, 0, 0)[0])
+    _, neurons_at, synapses_at, end = offsets(reads, wiring.neurons, wiring.synapses)
+    biases = np.arange(neurons_at + 8, synapses_at, NEURON_SIZE)
+    return np.append(biases, np.arange(synapses_at + 4, end, SYNAPSE_SIZE)) // 4
 
 
 def _pack(network: Network) -> Array:
@@ -90,14 +116,13 @@ def _pack(network: Network) -> Array:
         neurons.append((slots[node.id], len(synapses), node.bias, node.response, *functions))
     scratch = len(slots) + max(map(len, incoming.values()), default=0)
     wiring = len(neurons), len(synapses), network.outputs, len(slots), network.synchronous
-    parts = (
-        np.array([(len(reads), len(slots) + scratch)], Controller.dtype),
-        np.array(reads, np.int32),
+    return assemble(
+        reads,
+        len(slots) + scratch,
         np.array([wiring], Wiring.dtype),
         np.array(neurons, Neuron.dtype),
         np.array(synapses, Synapse.dtype),
     )
-    return np.concatenate([part.view(np.uint8) for part in parts])
 
 
 def unpack(packed: Array, inputs: int) -> Network:

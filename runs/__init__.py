@@ -1,7 +1,8 @@
 """Experiments, run folders and the command line.
 
 `run` evolves a champion, and `resume` goes on with a run. `evaluate` measures one agent, and
-`tournament` compares several. `planner` makes one to step through a game yourself.
+`tournament` compares several. `planner` makes one to step through a game yourself. `evolve` runs a
+neat-python config file on a plain fitness function.
 """
 
 from importlib import import_module
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .agents import planner
     from .evaluation import Evaluation, evaluate
+    from .functions import evolve
     from .running import Result, resume, run
     from .tournaments import Tournament, tournament
 
@@ -18,6 +20,7 @@ __all__ = [
     "Result",
     "Tournament",
     "evaluate",
+    "evolve",
     "planner",
     "resume",
     "run",
@@ -27,6 +30,7 @@ __all__ = [
 _HOMES = {
     "agents": ("planner",),
     "evaluation": ("Evaluation", "evaluate"),
+    "functions": ("evolve",),
     "running": ("Result", "resume", "run"),
     "tournaments": ("Tournament", "tournament"),
 }

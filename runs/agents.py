@@ -7,13 +7,14 @@ from typing import Any
 
 from .. import games
 from ..evo.matches import Agent
-from ..evo.planners import PLANNERS, Budget, Planner, planner_class
+from ..evo.planners import PLANNERS, Planner, labels, planner_class
 from ..evo.planners.guidance import GuidedOptions
 from ..evo.task import Task
 from ..games import Game, GameSpec, InputError
 from ..games.catalogue import Name
 from ..games.errors import suggest
 from ..genomes import Champion, EpisodeSettings, shipped_champions
+from ..genomes.genome import is_controller
 
 CHAMPION_FILE = "champion.json"
 
@@ -45,32 +46,28 @@ def is_planner(agent: Name) -> bool:
 
 
 def find_planner(label: str, calls: int | None, ms: float | None) -> Agent:
-    """Read `name:key=value,key=value`. The keys `calls` and `ms` replace the shared budget."""
-    name, _, rest = label.partition(":")
-    if name.endswith(".py") and rest:
-        attribute, _, rest = rest.partition(":")
-        name += f":{attribute}"
-    kind = planner_class(name)
-    try:
-        written = dict[str, Any](_setting(part) for part in rest.split(",") if part.strip())
-        weights = [key for key in written if key.startswith("weights.")]
-        if weights:
-            written["weights"] = {key.partition(".")[2]: written.pop(key) for key in weights}
-        own = {key: written.pop(key) for key in Budget.model_fields if key in written}
-        budget = Budget.parse(own or {"calls": calls, "ms": ms})
-        options = kind.Options.parse(written, siblings=Budget.model_fields)
-    except InputError as error:
-        raise InputError(f"{label}: {error}") from None
-    guided = isinstance(options, GuidedOptions) and options.rollout
-    guide = find_champion(guided) if guided else None
-    return Agent(
-        label=label,
-        planner=name,
-        options=options.model_dump(mode="json"),
-        budget=budget,
-        network=guide and guide.network,
-        view=_view_of(guide) if guide else {},
-    )
+    """Read `name:key=value,key=value`, and load the champions that it names."""
+    name, written = labels.split(label)
+    if source := written.pop("weights", None):
+        strategy = find_champion(source).strategy
+        evolved = labels.split(strategy.agent)[1] if strategy else {}
+        if not (weights := {k: v for k, v in evolved.items() if k.startswith("weights.")}):
+            raise InputError(f"{label}: {source} has no evolved weights. `coevolve` makes them.")
+        written = weights | written
+    agent = Agent.named(labels.changed(name, written) if source else label, calls, ms)
+    parts: dict[str, Any] = {"label": label}
+    if issubclass(planner_class(name).Options, GuidedOptions):
+        if source := agent.options["rollout"]:
+            if not is_controller((guide := find_champion(source)).genome):
+                raise InputError(f"{label}: {source} is no rollout policy, network or tree.")
+            parts |= {"controller": guide.genome, "view": _view_of(guide)}
+        if source := agent.options.get("selection"):
+            parts["formula"] = formula = find_champion(source).program
+            if not (formula and formula.is_formula):
+                raise InputError(
+                    f"{label}: {source} is no formula. The preset `formula` makes one."
+                )
+    return agent.model_copy(update=parts)
 
 
 def _view_of(champion: Champion) -> dict[str, Any]:
@@ -90,20 +87,29 @@ def planner(
     return agent.new_planner(game, seed)
 
 
-def _setting(part: str) -> tuple[str, str]:
-    key, equals, value = part.partition("=")
-    if not equals:
-        raise InputError("write its settings as KEY=VALUE, with commas between them.")
-    return key.strip(), value.strip()
-
-
 def find_agent(label: str, calls: int | None, ms: float | None) -> Agent:
-    """A planner, or a champion, which plays on its own terms."""
+    """A planner, or a champion. One that plays by itself does so on its own terms."""
     if is_planner(label):
         return find_planner(label, calls, ms)
     champion = find_champion(label)
-    view = _view_of(champion)
-    return Agent(label=label, network=champion.network, episode=champion.episode, view=view)
+    own: dict[str, Any] = {"label": label, "view": _view_of(champion)}
+    if not champion.episode.agent:
+        return Agent(
+            controller=champion.network or champion.program, episode=champion.episode, **own
+        )
+    _require_no_code(label, champion)
+    episode = champion.episode.model_copy(update={"calls": calls, "ms": ms})
+    return Task(champion.game, (), episode).agent_with(champion.genome).model_copy(update=own)
+
+
+def _require_no_code(owner: Name, champion: Champion) -> None:
+    strategy = champion.strategy
+    for label in (strategy.agent, strategy.opponent) if strategy else [champion.episode.agent]:
+        if labels.runs_code(label):
+            raise InputError(
+                f"{owner}: its agent is Python code, and a saved file never runs code by itself. "
+                f"If you trust that code, name the agent yourself: {label}"
+            )
 
 
 def new_task(game: Name | None, levels: Sequence[Name], settings: Mapping[str, Any] | None) -> Task:
@@ -158,29 +164,31 @@ def champion_task(
     `settings` has dotted keys of the `[game]` and `[episode]` sections.
     """
     spec = stored_game(agent, champion.game, game)
-    require_one_player(spec)
+    _require_no_code(agent, champion)
     sections = _sections(spec.settings, dict(champion.episode), settings)
     spec = games.configure(spec, sections["game"])
     same_game = (spec.kind, spec.source) == (champion.game.kind, champion.game.source)
     chosen = champion.levels if same_game and not levels else games.find_levels(spec, levels)
     task = Task(spec, tuple(chosen), EpisodeSettings.parse(sections["episode"], "episode."))
+    require_player(spec, task.episode)
+    if not (task.episode.agent or is_controller(champion.genome)):
+        raise InputError(f"{agent}: this champion is a part of a planner, and needs its agent.")
     require_fit(agent, champion, task)
     return task
 
 
-def require_one_player(spec: GameSpec) -> None:
-    if games.game_class(spec).sides:
+def require_player(spec: GameSpec, episode: EpisodeSettings) -> None:
+    if games.game_class(spec).sides and not episode.agent:
         raise InputError(
-            f"{spec.name} has two players, and evolved networks play only games of one. "
-            f"Try a planner: evoplay watch emcts --game {spec.name}"
+            f"{spec.name} has two players, and networks and trees play only games of one. "
+            f"Try `evoplay run coevolve`, or a planner: evoplay watch emcts --game {spec.name}"
         )
 
 
 def require_fit(agent: Name, champion: Champion, task: Task) -> None:
-    network = champion.network
-    if (network.inputs, network.outputs) != (len(task.inputs), len(task.outputs)):
+    if not task.fits(champion.genome):
         raise InputError(
-            f"{agent}: its network has {network.inputs} inputs and {network.outputs} outputs, but "
-            f"{task.spec.name} has {len(task.inputs)} and {len(task.outputs)} with these settings. "
-            f"It was trained on {champion.game.name} with {champion.game.settings}."
+            f"{agent}: it has {len(champion.inputs)} inputs and {len(champion.outputs)} outputs, "
+            f"but {task.spec.name} has {len(task.inputs)} and {len(task.outputs)} with these "
+            f"settings. It was trained on {champion.game.name} with {champion.game.settings}."
         )

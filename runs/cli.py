@@ -25,7 +25,14 @@ Game = Annotated[
 ]
 Levels = Annotated[
     list[str] | None,
-    Option("--level", help="A bundled name, 'all', a file, a folder or a glob. May repeat."),
+    Option(
+        "--level",
+        help="A bundled name, 'all', a file, a folder, a glob or generated:SEED. May repeat.",
+    ),
+]
+Within = Annotated[
+    str | None,
+    Option("--agent", help="A planner to tune, or to evolve a part of.", metavar="PLANNER"),
 ]
 Generations = Annotated[int | None, Option(help="Stop at this many generations in all.")]
 Seconds = Annotated[float | None, Option(help="Stop at this much running time in all.")]
@@ -62,9 +69,19 @@ def demo(out: Folder = None, seed: Seed = None, workers: Workers = None) -> None
 
 @app.command(epilog="Example: evoplay run neat --level summit --seconds 30")
 def run(
-    what: Annotated[str, Argument(help="An experiment .toml, a preset or an algorithm.")],
+    what: Annotated[
+        str, Argument(help="An experiment .toml, a neat-python config, a preset or an algorithm.")
+    ],
     game: Game = None,
     level: Levels = None,
+    test_level: Annotated[
+        list[str] | None, Option(help="A level to test on, and never to select by. May repeat.")
+    ] = None,
+    agent: Within = None,
+    calls: Annotated[
+        int | None, Option(help="That planner's steps a decision. Default: 300, or 10,000 a turn.")
+    ] = None,
+    ms: Ms = None,
     generations: Generations = None,
     seconds: Seconds = None,
     seed: Seed = None,
@@ -83,6 +100,10 @@ def run(
             what,
             game=game,
             level=level or (),
+            test_level=test_level or (),
+            agent=agent,
+            calls=calls,
+            ms=ms,
             generations=generations,
             seconds=seconds,
             seed=seed,
@@ -103,6 +124,7 @@ def resume(
     seconds: Seconds = None,
     workers: Workers = None,
     game: Game = None,
+    agent: Annotated[str | None, Option(help="The run's planner, if that is code.")] = None,
     sets: Annotated[
         list[str] | None,
         Option("--set", help="A key of the stop section, or workers.", metavar="KEY=VALUE"),
@@ -121,6 +143,7 @@ def resume(
             seconds=seconds,
             workers=workers,
             game=game,
+            agent=agent,
             settings=parse_assignments(sets or ()),
             callback=callback,
         ),
@@ -230,7 +253,7 @@ def inspect(
     champion: Annotated[str, Argument(help=_CHAMPION)],
     out: Annotated[Path | None, Option(help="Write a .svg, .png, .html or .dot.")] = None,
 ) -> None:
-    """Describe a champion's network, and draw it."""
+    """Describe a champion's network, program or settings, and draw them."""
     from . import showing
 
     showing.inspect(champion, out)

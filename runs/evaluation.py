@@ -1,8 +1,9 @@
 """Measuring an agent."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from statistics import fmean
 from typing import Any, Self
@@ -10,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..evo.evaluator import Evaluator
-from ..evo.matches import Ending, Programme, venues_of
+from ..evo.matches import Ending, Programme
 from ..evo.scheduler import finished
 from ..evo.task import EVALUATION, Task
 from ..games import OUTCOMES, InputError, Outcome
@@ -18,8 +19,7 @@ from ..games.catalogue import Name, names
 from ..games.memory import Array
 from ..genomes import Champion
 from ..genomes.episodes import mean_fitness
-from ..genomes.wiring import pack
-from .agents import champion_task, find_champion, find_planner, is_planner, new_task
+from .agents import champion_task, find_agent, find_champion, is_planner, new_task
 from .duels import find_opponents, pairings, sides_of
 from .statistics import wilson
 
@@ -97,12 +97,17 @@ def evaluate(
     champion = None if is_planner(agent) else find_champion(agent)
     terms = game, names(level), settings
     task = champion_task(agent, champion, *terms) if champion else new_task(*terms)
-    others = find_opponents(task.spec, None if opponent is None else str(opponent), calls, ms)
     if champion:
-        return _evaluate_champion(champion, task, episodes, seed, workers)
-    programme = Programme([find_planner(str(agent), calls, ms), *others], venues_of(task))
+        opponent, calls, ms = own_terms(champion, task, opponent, calls, ms)
+    others = find_opponents(task.spec, None if opponent is None else str(opponent), calls, ms)
+    programme = Programme([find_agent(os.fspath(agent), calls, ms), *others], task.venues)
+    if champion and not others:
+        if champion.episode.agent:
+            programme.check()
+        episode = task.episode.model_copy(update={"calls": calls, "ms": ms})
+        return _evaluate_champion(champion, replace(task, episode=episode), episodes, seed, workers)
     programme.check()
-    seeds = fresh_seeds(task, 1 if episodes is None else episodes, seed).tolist()
+    seeds = episode_seeds(champion, task, episodes, seed).tolist()
     matches = [
         match
         for venue, row in enumerate(seeds)
@@ -119,7 +124,8 @@ def evaluate(
                 progress(done, len(matches))
     tally = partial(Tally.of, duel=bool(others))
     return Evaluation.of(
-        by_side[0] + by_side[1],
+        endings := by_side[0] + by_side[1],
+        fmean(each.score for each in endings) if champion else None,
         duel=bool(others),
         levels={name: tally(endings) for name, endings in by_level.items()},
         opponent=others[0].label if others else None,
@@ -127,12 +133,22 @@ def evaluate(
     )
 
 
+def own_terms(
+    champion: Champion, task: Task, opponent: Name | None, calls: int | None, ms: float | None
+) -> tuple[Name | None, int | None, float | None]:
+    """The opponent and the budget that a champion was measured with, unless others are given."""
+    if opponent is None and champion.strategy and sides_of(task.spec):
+        opponent = champion.strategy.opponent or None
+    budget = (task.episode.calls, task.episode.ms) if calls is None and ms is None else (calls, ms)
+    return opponent, *budget
+
+
 def _evaluate_champion(
     champion: Champion, task: Task, episodes: int | None, seed: int | None, workers: int
 ) -> Evaluation:
     seeds = episode_seeds(champion, task, episodes, seed)
     with Evaluator(task, workers) as evaluator:
-        records = evaluator.play(pack([champion.network]), seeds)
+        records = evaluator.play(task.players_for([champion.genome]), seeds)
     each = {level.name: Tally.of(*_read(records[:, row])) for row, level in enumerate(task.levels)}
     same = task.stochastic and seeds.tolist() == champion.seeds
     return Evaluation.of(*_read(records), levels=each, chosen_on_these=same)
@@ -144,8 +160,12 @@ def _read(records: Array) -> tuple[list[Ending], float]:
     return endings, float(mean_fitness(records)[0])
 
 
-def episode_seeds(champion: Champion, task: Task, episodes: int | None, seed: int | None) -> Array:
-    """The seeds [level, episode] on which a champion is played."""
+def episode_seeds(
+    champion: Champion | None, task: Task, episodes: int | None, seed: int | None
+) -> Array:
+    """The seeds [level, episode] on which a champion, or else a planner, is played."""
+    if champion is None:
+        return fresh_seeds(task, 1 if episodes is None else episodes, seed)
     if episodes is None and seed is None and list(task.levels) == champion.levels:
         return np.array(champion.seeds, np.int64)
     return fresh_seeds(task, len(champion.seeds[0]) if episodes is None else episodes, seed)

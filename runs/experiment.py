@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -12,16 +13,20 @@ from pydantic import BeforeValidator, Field
 
 from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
+from ..evo.syllabus import TrainingSettings
 from ..evo.task import Task
 from ..games import GameSpec, InputError, Level
 from ..games.catalogue import Name, names
 from ..games.errors import suggest
 from ..games.files import read_text
 from ..games.settings import Settings
-from ..genomes import EpisodeSettings, Network
-from .agents import CHAMPION_FILE, find_champion, require_fit, require_one_player
+from ..genomes import EpisodeSettings, Genome, Strategy
+from .agents import CHAMPION_FILE, find_champion, require_fit, require_player
 
 MAX_CHARACTERS = 1_000_000
+
+_CALLS, _TURN_CALLS = 300, 10_000  # A planner's usual budget within a run.
+_PLANNER_RETESTS = 40  # Episodes on all levels together. With two players, five times as many.
 
 
 class Stop(Settings):
@@ -53,6 +58,8 @@ class GameSection(_Section):
     """A bundled game, a VGDL file, `gym:ID` or `file.py:name`."""
     levels: Annotated[list[str], BeforeValidator(_listed)] = []
     """Bundled names, files, folders or globs. Empty means the game's default."""
+    test_levels: Annotated[list[str], BeforeValidator(_listed)] = []
+    """Levels that each new champion plays for the record. They never affect selection."""
 
 
 class AlgorithmSection(_Section):
@@ -72,6 +79,7 @@ class ExperimentFile(Settings):
     game: GameSection = GameSection()
     algorithm: AlgorithmSection = AlgorithmSection()
     episode: EpisodeSettings = EpisodeSettings()
+    training: TrainingSettings = TrainingSettings()
     stop: Stop = Stop()
 
 
@@ -87,13 +95,15 @@ class Experiment(Settings):
     algorithm: str
     options: dict[str, Any]
     episode: EpisodeSettings
+    training: TrainingSettings
     game: GameSpec
-    start: Network | None
+    start: Genome | None
     levels: list[Level] = Field(min_length=1)
+    test_levels: list[Level]
 
     @cached_property
     def task(self) -> Task:
-        return Task(self.game, tuple(self.levels), self.episode)
+        return Task(self.game, tuple(self.levels), self.episode, self.training)
 
 
 def presets() -> dict[str, Path]:
@@ -104,27 +114,48 @@ def resolve(what: Name, changes: Mapping[str, Any]) -> Experiment:
     """Read an experiment file, a preset or an algorithm's name, and apply dotted `changes`."""
     written = read(what, changes)
     spec = games.find_game(written.game.name, written.game.model_extra)
-    require_one_player(spec)
-    options = algorithm_class(written.algorithm.name).Options
+    kind, training = algorithm_class(written.algorithm.name), written.training
     champion = find_champion(written.algorithm.start) if written.algorithm.start else None
-    episode = {
-        **games.game_class(spec).episode_defaults,
-        **written.episode.model_dump(exclude_unset=True),
-    }
+    if written.game.levels or not training.generate:
+        levels = games.find_levels(spec, written.game.levels)
+        training = training.model_copy(update={"generate": False})
+    else:
+        levels = training.fixed_levels(spec, written.seed)
+    given = written.episode.model_dump(exclude_unset=True)
+    usual = _planner_terms(spec, len(levels), given) if written.episode.agent else {}
+    episode = EpisodeSettings.parse(
+        {**games.game_class(spec).episode_defaults, **usual, **given}, "episode."
+    )
+    require_player(spec, episode)
+    tests = games.find_levels(spec, written.game.test_levels) if written.game.test_levels else []
     experiment = Experiment(
         seed=written.seed,
         workers=written.workers,
         stop=written.stop,
         algorithm=written.algorithm.name,
-        options=dict(options.parse(written.algorithm.model_extra or {}, "algorithm.")),
-        episode=EpisodeSettings.parse(episode, "episode."),
+        options=dict(kind.Options.parse(written.algorithm.model_extra or {}, "algorithm.")),
+        episode=episode,
+        training=training,
         game=spec,
-        start=champion and champion.network,
-        levels=games.find_levels(spec, written.game.levels),
+        start=champion and champion.genome,
+        levels=levels,
+        # Tuning finds small gains in much noise, so it is always tested, on fresh seeds.
+        test_levels=tests
+        or (levels if kind.evolves is Strategy and not kind.crowns_the_latest else []),
     )
     if champion:
         require_fit(written.algorithm.start, champion, experiment.task)
     return experiment
+
+
+def _planner_terms(spec: GameSpec, levels: int, given: Mapping[str, Any]) -> dict[str, Any]:
+    """A planner's episodes are slow, so it plays fewer."""
+    duel = bool(games.game_class(spec).sides)
+    if duel and (given.get("samples", 0) % 2 or given.get("retests", 0) % 2):
+        raise InputError("with two players, episode.samples and episode.retests must be even.")
+    retests = 2 * math.ceil(_PLANNER_RETESTS * (5 if duel else 1) / levels / 2)
+    calls = None if given.get("ms") else _TURN_CALLS if duel else _CALLS
+    return {"calls": calls, "retests": retests, "samples": 4 if duel else math.ceil(4 / levels)}
 
 
 def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
@@ -140,9 +171,8 @@ def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
     else:
         hint = suggest(name, [*ALGORITHMS, *presets()])
         raise InputError(f"'{name}' is no experiment file, preset or algorithm. {hint}")
-    merged = merge(values, changes)
     try:
-        return _checked(merged)
+        return _checked(merge(values, changes))
     except InputError as error:
         if name not in ALGORITHMS and _has_mistake(values, error):
             raise InputError(f"{path}: {error}") from None
@@ -151,6 +181,10 @@ def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
 
 def _checked(values: Mapping[str, Any]) -> ExperimentFile:
     written = ExperimentFile.parse(values)
+    if defaults := algorithm_class(written.algorithm.name).defaults:
+        usual = merge({}, defaults)
+        filled = {name: usual[name] | values.get(name, {}) for name in usual}
+        written = ExperimentFile.parse({**values, **filled})
     game_options = games.game_class(games.identify_game(written.game.name)).Options
     for section, options in (
         ("game", game_options),
@@ -172,6 +206,8 @@ def _has_mistake(values: Mapping[str, Any], error: InputError) -> bool:
 
 def _read_file(path: Path) -> dict[str, Any]:
     text = read_text(path, MAX_CHARACTERS)
+    if re.search(r"^\[NEAT\]", text, re.MULTILINE):
+        return _read_neat_config(path, text)
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -179,18 +215,33 @@ def _read_file(path: Path) -> dict[str, Any]:
 
     def beside(name: Any) -> Any:
         """Paths in a file are relative to it. Anything else may be a bundled name."""
-        if not isinstance(name, str) or not name or name.startswith(("gym:", "~")):
+        if not isinstance(name, str) or not name or name.startswith(("gym:", "generated:", "~")):
             return name
         there = path.parent / name
         if name in games.bundled_games():
             return name
         return str(there) if there.exists() or set(name) & set("/.*") else name
 
-    for section, key in (("game", "name"), ("game", "levels"), ("algorithm", "start")):
+    for section, key in (
+        ("game", "name"),
+        ("game", "levels"),
+        ("game", "test_levels"),
+        ("algorithm", "start"),
+    ):
         if isinstance(table := values.get(section), dict) and key in table:
             given = table[key]
             table[key] = [*map(beside, given)] if isinstance(given, list) else beside(given)
     return values
+
+
+def _read_neat_config(path: Path, text: str) -> dict[str, Any]:
+    from ..evo.neat.config import parse_config
+
+    try:
+        seed = parse_config(text).seed or 0
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return {"seed": seed, "algorithm": {"name": "neat-python", "config": text}}
 
 
 def merge(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -210,6 +261,10 @@ def overrides(
     *,
     game: Name | None = None,
     level: Name | Iterable[Name] = (),
+    test_level: Name | Iterable[Name] = (),
+    agent: str | None = None,
+    calls: int | None = None,
+    ms: float | None = None,
     generations: int | None = None,
     seconds: float | None = None,
     seed: int | None = None,
@@ -219,6 +274,10 @@ def overrides(
     options = {
         "game.name": game and os.fspath(game),
         "game.levels": names(level) or None,
+        "game.test_levels": names(test_level) or None,
+        "episode.agent": agent,
+        "episode.calls": calls,
+        "episode.ms": ms,
         "stop.generations": generations,
         "stop.seconds": seconds,
         "seed": seed,

@@ -62,6 +62,8 @@ class RunFolder:
         self.checkpoint_file = path / "checkpoint.npz"
         self.metrics_file = path / "metrics.jsonl"
         self.log_file = path / "run.log"
+        self.progress_file = path / "progress.png"
+        self.front_folder, self.front_file = path / "front", path / "front.png"
 
     @classmethod
     def create(cls, out: Path | None, label: str) -> Self:

@@ -91,12 +91,16 @@ def _figures(generation: Generation) -> dict[str, str]:
     own = {name: value for name, value in generation.figures.items() if name != "best"}
     return {
         "generation": f"{result.generations:,}",
-        "champion": f"{result.fitness:,.1f}",
+        "champion": _number(result.fitness),
         "score": _score(result),
-        **{name: f"{value:,.1f}".removesuffix(".0") for name, value in own.items()},
+        **{name: _number(value).removesuffix(".0") for name, value in own.items()},
         "steps/s": f"{result.steps / result.seconds:,.0f}",
         "seconds": f"{result.seconds:,.1f}",
     }
+
+
+def _number(value: float) -> str:
+    return f"{value:.2f}" if 0 < abs(value) < 1 else f"{value:,.1f}"
 
 
 def _score(result: Result) -> str:
@@ -121,7 +125,16 @@ def summary(result: Result, verdict: str) -> str:
     return (
         f"{verdict}: {counted(result.generations, 'generation')} and "
         f"{result.steps:,} steps in {result.seconds:,.2f} s. The champion has fitness "
-        f"{result.fitness:,.1f} and score {_score(result)}."
+        f"{_number(result.fitness)} and score {_score(result)}."
+    ) + _tested(result)
+
+
+def _tested(result: Result) -> str:
+    if result.test_fitness is None:
+        return ""
+    return (
+        f"\nIn the test, on which nothing was chosen, it has fitness "
+        f"{_number(result.test_fitness)} and wins {result.test_win_rate:.0%}."
     )
 
 
@@ -130,9 +143,9 @@ def _report(result: Result, verdict: str, as_json: bool) -> None:
         terminal.print_json(result)
         return
     print(summary(result, verdict))
-    print(f"The run is in {result.run}")
+    print(f"The run is in {result.run}", *(f"with {plot.name}" for plot in result.plots), sep=", ")
     run, game = result.run, _game(result.champion)
-    suggestions = {"see it play": ["watch", run, *game], "see its network": ["inspect", run]}
+    suggestions = {"see it play": ["watch", run, *game], "look inside it": ["inspect", run]}
     if verdict.startswith("Interrupted"):
         suggestions["go on"] = ["resume", run, *game]
     elif not result.solved:

@@ -12,6 +12,7 @@ from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
 from ..evo.planners import PLANNERS, planner_class
 from ..evo.planners.registry import planners_in
+from ..evo.syllabus import TrainingSettings
 from ..games import InputError
 from ..games.errors import suggest
 from ..games.settings import Settings
@@ -20,6 +21,8 @@ from . import experiment
 from .experiment import AlgorithmSection, ExperimentFile, GameSection, Stop
 
 type Listing = dict[str, dict[str, str]]
+
+_FOR_CONTROLLERS = ("repeat", "patience", "win_bonus", "tick_cost")
 
 
 def catalogue() -> Listing:
@@ -34,10 +37,15 @@ def catalogue() -> Listing:
             for name, file in experiment.presets().items()
         },
         "champions": {
-            name: f"Plays {each.game.name}: {', '.join(level.name for level in each.levels)}."
+            name: f"Plays {each.game.name}: {_trained_on(each)}."
             for name, each in champions.items()
         },
     }
+
+
+def _trained_on(champion: Champion) -> str:
+    names = [level.name for level in champion.levels]
+    return ", ".join(names) if len(names) <= 5 else f"chosen on {len(names)} levels"
 
 
 def _describe_game(name: str) -> str:
@@ -55,7 +63,8 @@ def _first_line(text: str | None) -> str:
 def settings_of(name: str) -> Listing:
     """The keys of an algorithm, an agent or a game, as 'key = default', each with its meaning."""
     if name in ALGORITHMS:
-        return {name: _entries("algorithm.", algorithm_class(name).Options, {})}
+        own = _entries("algorithm.", algorithm_class(name).Options, {})
+        return {name: own, "for any algorithm": _entries("training.", TrainingSettings, {})}
     file, _, attribute = name.rpartition(":")
     if name in PLANNERS or (file.endswith(".py") and attribute in planners_in(file)):
         entries = _entries("", planner_class(name).Options, {}).items()
@@ -66,8 +75,12 @@ def settings_of(name: str) -> Listing:
         raise InputError(f"'{name}' is no algorithm, agent or game. {hint}")
     kind = games.game_class(games.identify_game(name))
     episode = _entries("episode.", EpisodeSettings, kind.episode_defaults)
-    if kind.sides:  # The other keys are for champions.
-        episode = {line: why for line, why in episode.items() if "max_ticks" in line}
+    if kind.sides:
+        episode = {
+            line: why
+            for line, why in episode.items()
+            if not any(key in line for key in _FOR_CONTROLLERS)
+        }
     listing = {name: _entries("game.", kind.Options, {}) | episode}
     if kind.features:
         listing["an agent's weights"] = {
@@ -108,6 +121,7 @@ def template(what: str, overrides: Mapping[str, Any], folder: Path) -> str:
     game = {
         "name": from_folder(written.game.name),
         "levels": [*map(from_folder, written.game.levels)],
+        "test_levels": [*map(from_folder, written.game.test_levels)],
     }
     algorithm = {"name": resolved.algorithm, "start": from_folder(written.algorithm.start)}
     sections = {
@@ -117,6 +131,7 @@ def template(what: str, overrides: Mapping[str, Any], folder: Path) -> str:
         "[algorithm]": _entries("", AlgorithmSection, algorithm)
         | _entries("", algorithm_class(resolved.algorithm).Options, resolved.options),
         "[episode]": _entries("", EpisodeSettings, dict(resolved.episode)),
+        "[training]": _entries("", TrainingSettings, dict(written.training)),
         "[stop]": _entries("", Stop, dict(resolved.stop)),
     }
     blocks = []

@@ -13,9 +13,11 @@ from typing import Any
 from ..evo.algorithm import algorithm_class
 from ..evo.evaluator import Evaluator
 from ..evo.evolution import Best, Evolution
+from ..evo.planners import labels
 from ..games import GameSpec, InputError
 from ..games.catalogue import Name
-from ..genomes import Champion
+from ..genomes import Champion, Strategy
+from . import keepsakes
 from .agents import stored_game
 from .experiment import Experiment, Stop, merge, overrides, resolve
 from .folder import Checkpoint, RunFolder, Standing
@@ -24,7 +26,7 @@ log = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 2.0
 _CHAMPION_SECONDS = 0.5
-_LIBRARIES = ("evoplay", "neat-python", "numba", "numpy")
+_LIBRARIES = ("evoplay", "cma", "deap", "neat-python", "numba", "numpy")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Result:
     seconds: float
     run: Path
     champion: Path
+    test_fitness: float | None = None
+    """The champion's, on the test levels."""
+    test_win_rate: float | None = None
+    plots: tuple[Path, ...] = ()
+    """What is drawn when the run stops."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,10 @@ def run(
     *,
     game: Name | None = None,
     level: Name | Sequence[Name] = (),
+    test_level: Name | Sequence[Name] = (),
+    agent: str | None = None,
+    calls: int | None = None,
+    ms: float | None = None,
     generations: int | None = None,
     seconds: float | None = None,
     seed: int | None = None,
@@ -79,11 +90,13 @@ def run(
 ) -> Result:
     """Evolve a champion. `what` is an experiment file, a preset or an algorithm's name.
 
+    With an `agent`, that planner plays, and what evolves is a part of it.
     `settings` holds any other keys of an experiment, such as `{"algorithm.population": 500}`.
     The run's folder is `out`, or a new one under `results`. Raises `InputError` before any work.
     """
-    limits: dict[str, Any] = {"generations": generations, "seconds": seconds}
-    changes = overrides(settings, game=game, level=level, seed=seed, workers=workers, **limits)
+    terms: dict[str, Any] = {"generations": generations, "seconds": seconds, "seed": seed}
+    terms |= {"test_level": test_level, "agent": agent, "calls": calls, "ms": ms}
+    changes = overrides(settings, game=game, level=level, workers=workers, **terms)
     experiment = resolve(what, changes).model_copy(update={"versions": _versions()})
     evolution = _evolution(experiment)
     folder = RunFolder.create(None if out is None else Path(out).expanduser(), Path(what).stem)
@@ -100,13 +113,15 @@ def resume(
     seconds: float | None = None,
     workers: int | None = None,
     game: Name | None = None,
+    agent: str | None = None,
     settings: Mapping[str, Any] | None = None,
     callback: Callback | None = None,
 ) -> Result:
     """Go on from a run's last checkpoint.
 
     The stored limits hold, unless `generations` or `seconds` replaces them. With
-    `settings={"stop.solved": False}` a solved run goes on. A game that is code needs `game`.
+    `settings={"stop.solved": False}` a solved run goes on. A game or an agent that is code
+    must be named again.
     """
     folder = RunFolder(Path(run).expanduser())
     if not folder.experiment_file.is_file():
@@ -117,6 +132,12 @@ def resume(
         if _identity(spec) != _identity(stored.game):
             raise InputError(
                 f"{run}: this run plays {stored.game.name}, and {game} differs from it."
+            )
+        own = stored.episode.agent
+        if agent != own and (agent or labels.runs_code(own)):
+            raise InputError(
+                f"{run}: this run's agent is '{own}'. It cannot change. If it is Python code that "
+                "you trust, name it with --agent: a saved file never runs code by itself."
             )
         changes = overrides(settings, generations=generations, seconds=seconds, workers=workers)
         for key in changes:
@@ -151,10 +172,20 @@ def _versions() -> dict[str, str]:
 def _evolution(experiment: Experiment) -> Evolution:
     kind, task = algorithm_class(experiment.algorithm), experiment.task
     options = kind.Options.parse(experiment.options, "algorithm.")
-    if experiment.start and not task.fits(experiment.start):
-        raise InputError("the `start` network does not fit the game's inputs and outputs.")
-    algorithm = kind(options, task, experiment.seed, experiment.start)
-    return Evolution(algorithm, Evaluator(task, experiment.workers), experiment.seed)
+    if (start := experiment.start) and not isinstance(start, kind.evolves):
+        has, needs = type(start).__name__.lower(), kind.evolves.__name__.lower()
+        raise InputError(f"{experiment.algorithm} starts from a {needs}, and `start` is a {has}.")
+    if start and not task.fits(start):
+        raise InputError("the `start` champion does not fit the game's inputs and outputs.")
+    if not task.episode.agent and (kind.evolves is Strategy or task.training.rehearsal):
+        raise InputError("this run needs a planner. Name one with --agent.")
+    if task.games[0].sides and kind.evolves is not Strategy:
+        raise InputError(f"{task.spec.name} has two players. Use `coevolve` or `tune`.")
+    algorithm = kind(options, task, experiment.seed, start)
+    if task.episode.agent:
+        task.agent_with(algorithm.ask().genome(0, len(task.inputs))).require_fit(task.games[0])
+    evaluator = Evaluator(task, experiment.workers)
+    return Evolution(algorithm, evaluator, experiment.seed, experiment.test_levels)
 
 
 class _TimeUp(Exception):
@@ -189,6 +220,7 @@ class _Session:
             )
             try:
                 with self.evolution.evaluator, suppress(_TimeUp):
+                    self.evolution.warm_up()
                     self._began = time.perf_counter() - standing.seconds
                     while not self._finished():
                         figures = self._play_generation()
@@ -202,6 +234,7 @@ class _Session:
                 raise
             finally:
                 self._write(everything=True)
+                self._write_keepsakes()
             log.info("Stopped: %s", self._result())
         return self._result()
 
@@ -233,7 +266,10 @@ class _Session:
 
     def _finished(self) -> bool:
         progress, stop = self.evolution.progress, self.experiment.stop
-        solved = stop.solved and progress.best is not None and progress.best.solved
+        task, best = self.experiment.task, progress.best
+        # Winning a sample of the levels solves nothing.
+        whole = not task.training.generate and len(self.evolution.retest_levels) == len(task.levels)
+        solved = stop.solved and (progress.finished or (whole and best and best.solved))
         if solved or progress.generations >= (stop.generations or math.inf):
             return True
         self._check_time()
@@ -253,8 +289,24 @@ class _Session:
             pause = max(_CHECKPOINT_SECONDS, 20 * (time.perf_counter() - now))
             self._written, self._checkpoint_due = self.last, now + pause
 
+    def _plots(self) -> tuple[Path, ...]:
+        algorithm, folder = self.evolution.algorithm, self.folder
+        measured = bool(self.experiment.test_levels) or algorithm.crowns_the_latest
+        return (folder.progress_file,) * measured + (folder.front_file,) * algorithm.keeps_front
+
+    def _write_keepsakes(self) -> None:
+        if self.last is None or not (best := (progress := self.last.standing.progress).best):
+            return
+        title = f"{self.experiment.algorithm} on {Path(self.experiment.game.name).name}"
+        if self.folder.progress_file in self._plots():
+            opponent = best.genome.opponent if isinstance(best.genome, Strategy) else ""
+            keepsakes.plot_progress(self.folder, title, opponent)
+        if front := [(each.size, self._champion(each)) for each in progress.front]:
+            keepsakes.save_front(self.folder, front, title)
+
     def _champion(self, best: Best) -> Champion:
         experiment = self.experiment
+        genome: dict[str, Any] = {type(best.genome).__name__.lower(): best.genome}
         return Champion(
             algorithm=experiment.algorithm,
             generation=best.generation,
@@ -262,17 +314,18 @@ class _Session:
             solved=best.solved,
             game=experiment.game,
             episode=experiment.episode,
-            seeds=self.evolution.test_seeds.tolist(),
+            seeds=self.evolution.retest_seeds.tolist(),
             inputs=experiment.task.inputs,
             outputs=experiment.task.outputs,
-            network=best.network,
-            levels=experiment.levels,
+            levels=[experiment.levels[number] for number in self.evolution.retest_levels],
+            **genome,
         )
 
     def _result(self) -> Result:
         assert self.last is not None
         standing, progress = self.last.standing, self.last.standing.progress
         assert progress.best is not None
+        trial = progress.best.trial
         return Result(
             solved=progress.best.solved,
             fitness=progress.best.fitness,
@@ -283,4 +336,7 @@ class _Session:
             seconds=standing.seconds,
             run=self.folder.path,
             champion=self.folder.champion_file,
+            test_fitness=trial.fitness if trial else None,
+            test_win_rate=trial.win_rate if trial else None,
+            plots=self._plots(),
         )

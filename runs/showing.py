@@ -10,17 +10,19 @@ from typing import Any
 from .. import games, viz
 from ..evo import matches
 from ..evo.matches import Agent
+from ..evo.planners import labels
 from ..evo.task import Task
 from ..games import Game, GameSpec, InputError, State
 from ..games.errors import suggest
 from ..games.replay import Recording
-from ..genomes import Champion
+from ..genomes import Champion, Network, Program, Strategy
 from ..genomes.episodes import perform
-from ..genomes.wiring import pack
+from ..genomes.genome import packed
+from ..genomes.simplify import simplified
 from . import progress, running, terminal
-from .agents import champion_task, find_champion, find_planner, is_planner, new_task
+from .agents import champion_task, find_agent, find_champion, is_planner, new_task
 from .duels import find_opponents, sides_of
-from .evaluation import episode_seeds, fresh_seeds
+from .evaluation import episode_seeds, fresh_seeds, own_terms
 
 
 def demo(out: Path | None, seed: int | None, workers: int | None) -> None:
@@ -52,12 +54,17 @@ def watch(
     opponent: str | None = None,
 ) -> None:
     with terminal.working():
-        if is_planner(agent):
-            task = new_task(game, levels, settings)
-            others = find_opponents(task.spec, opponent, calls, ms)
-            endless = _planner_shows([find_planner(agent, calls, ms), *others], task, seed)
-        else:
+        champion = None if is_planner(agent) else find_champion(agent)
+        if champion and not champion.episode.agent:
             endless = _champion_shows(agent, game, levels, seed, settings)
+        else:
+            terms = game, levels, settings
+            task = champion_task(agent, champion, *terms) if champion else new_task(*terms)
+            if champion:
+                named, calls, ms = own_terms(champion, task, opponent, calls, ms)
+                opponent = str(named) if named else None
+            others = find_opponents(task.spec, opponent, calls, ms)
+            endless = _planner_shows([find_agent(agent, calls, ms), *others], task, seed)
         first = next(endless)  # Mistakes in the input come to light before a window opens.
         find_opponents(first.game.spec, opponent, calls, ms)
         if out is None:
@@ -80,10 +87,18 @@ def _champion_shows(
         task = champion_task(agent, champion, game, levels, settings)
         seeds = episode_seeds(champion, task, None, seed)
         episode, level = divmod(turn % seeds.size, len(seeds))
-        terms = task.games[level], pack([champion.network]), int(seeds[level, episode])
+        controller = _controller(champion)
+        terms = task.games[level], packed(controller), int(seeds[level, episode])
         moments = partial(perform, *terms, task.episode)
         title = _title(champion, task.levels[level].name)
-        yield viz.Show(task.games[level], moments, title, champion.network)
+        yield viz.Show(task.games[level], moments, title, controller)
+
+
+def _controller(champion: Champion) -> Network | Program:
+    """Its network, or its program as it is shown."""
+    genome = champion.genome
+    assert not isinstance(genome, Strategy)
+    return genome if isinstance(genome, Network) else simplified(genome)
 
 
 def _planner_shows(agents: list[Agent], task: Task, seed: int | None) -> Iterator[viz.Show]:
@@ -96,9 +111,9 @@ def _planner_shows(agents: list[Agent], task: Task, seed: int | None) -> Iterato
         chosen = int(fresh_seeds(task, episode + 1, seed)[level, episode])
         for seated in permutations(agents):
             live = matches.perform(seated, game, chosen, task.episode.max_ticks, trails=True)
-            labels = tuple(agent.label for agent in seated)
-            title = f"{' against '.join(labels)}: {_place(game.spec, game.level.name)}"
-            yield viz.Show(game, Recording(game, chosen, live).moments, title, players=labels)
+            names = tuple(agent.label for agent in seated)
+            title = f"{' against '.join(names)}: {_place(game.spec, game.level.name)}"
+            yield viz.Show(game, Recording(game, chosen, live).moments, title, players=names)
 
 
 def inspect(agent: str, out: Path | None) -> None:
@@ -109,16 +124,43 @@ def inspect(agent: str, out: Path | None) -> None:
     more = f" and {len(champion.levels) - 5} more" * (len(champion.levels) > 5)
     print(f"A {champion.algorithm} champion of generation {champion.generation:,}.")
     print(f"Trained on {champion.game.name}: {levels}{more}.")
-    print(f"Fitness {champion.fitness:,.1f}, {'solved' if champion.solved else 'not solved'}.\n")
-    print(viz.describe(champion.network, champion.inputs, champion.outputs))
+    if champion.strategy and champion.strategy.opponent:
+        print(f"It scores {champion.fitness:.1%} against {champion.strategy.opponent}.\n")
+    else:
+        within = f" within {champion.episode.agent}" * bool(
+            champion.episode.agent and not champion.strategy
+        )
+        verdict = "solved" if champion.solved else "not solved"
+        print(f"Fitness {champion.fitness:,.1f}{within}, {verdict}.\n")
+    print(_describe(champion))
     if out is None:
-        terminal.print_next({"draw it": ["inspect", agent, "--out", "network.html"]})
+        terminal.print_next({"draw it": ["inspect", agent, "--out", "champion.html"]})
+
+
+def _describe(champion: Champion) -> str:
+    if champion.strategy:
+        tree = _settings_tree(champion.strategy)
+        lines = "".join(f"\n  {child.label}" for child in tree.children)
+        return f"{tree.label}{lines}\n\nAs one word: {champion.strategy.agent}"
+    if isinstance(controller := _controller(champion), Network):
+        return viz.describe(controller, champion.inputs, champion.outputs)
+    return viz.describe_program(controller, champion.inputs, champion.outputs)
+
+
+def _settings_tree(strategy: Strategy) -> viz.Outline:
+    name, written = labels.split(strategy.agent)
+    return viz.Outline(
+        name, [viz.Outline(f"{k} = {v}", (), "positive") for k, v in written.items()]
+    )
 
 
 def _draw(champion: Champion, out: Path) -> None:
     single = len(champion.levels) == 1
     title = _title(champion, champion.levels[0].name if single else champion.game.name)
-    viz.save_diagram(champion.network, champion.inputs, champion.outputs, out, title)
+    if champion.strategy:
+        viz.save_tree(_settings_tree(champion.strategy), out, title, _describe(champion))
+    else:
+        viz.save_diagram(_controller(champion), champion.inputs, champion.outputs, out, title)
     print(f"Wrote {out}")
 
 

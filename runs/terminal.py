@@ -144,7 +144,7 @@ def print_tournament(tournament: Tournament) -> None:
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
-    has_fitness = evaluation.fitness is not None
+    has_fitness = evaluation.fitness is not None and not evaluation.opponent
     table = _table("Level", *_tally_headings(evaluation), *["Fitness"] * has_fitness)
     rows = [*evaluation.levels.items()] + [("all", evaluation)] * (len(evaluation.levels) > 1)
     rows += [(f"as {side}", tally) for side, tally in evaluation.sides.items()]

@@ -14,7 +14,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .. import games
-from ..evo.matches import Agent, Ending, Match, Programme, venues_of
+from ..evo.matches import Agent, Ending, Match, Programme
 from ..evo.scheduler import finished
 from ..evo.task import Task
 from ..games import InputError, Outcome
@@ -23,7 +23,7 @@ from ..games.errors import suggest
 from ..games.files import read_text, replacing
 from ..games.settings import Settings
 from ..games.user import code_digest
-from .agents import champion_task, find_agent, find_champion, new_task
+from .agents import champion_task, find_agent, find_champion, is_planner, new_task
 from .duels import DEFAULT_OPPONENT, pairings, sides_of
 from .evaluation import MAX_EPISODES, Progress, fresh_seeds, require_workers
 from .folder import RESULTS, RunFolder
@@ -97,7 +97,7 @@ def tournament(
     if not labels:
         raise InputError("a tournament needs at least one agent.")
     players = [find_agent(label, calls, ms) for label in labels]
-    champions = [each.label for each in players if not each.planner]
+    champions = [label for label in labels if not is_planner(label)]
     if champions and not names(game):
         tasks = [
             champion_task(champions[0], find_champion(champions[0]), None, names(level), settings)
@@ -106,7 +106,7 @@ def tournament(
         tasks = _tasks(list(dict.fromkeys(names(game))), names(level), settings or {})
     if any(sides_of(task.spec) for task in tasks) and _needs_default(names(agents), out):
         players.append(find_agent(DEFAULT_OPPONENT, calls, ms))
-    programme = Programme(players, [venue for task in tasks for venue in venues_of(task)])
+    programme = Programme(players, [venue for task in tasks for venue in task.venues])
     pairs = math.comb(len(players), 2)
     entries = sum(pairs if sides_of(venue.spec) else len(players) for venue in programme.venues)
     if entries * episodes > MAX_EPISODES:

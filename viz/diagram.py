@@ -1,4 +1,4 @@
-"""Saving a network's diagram as SVG, PNG, DOT or a web page."""
+"""Saving the diagram of a network or a program as SVG, PNG, DOT or a web page."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,39 +8,56 @@ import jinja2
 import pygame
 
 from ..games import Inputs
-from ..genomes.network import Network
+from ..genomes import Network, Program
 from .figure import Figure
 from .layout import Layout
+from .outline import Outline, describe_program, outline
 from .output import Destination, save
 from .shapes import Box, rasterise
 from .style import DARK, LIGHT, printable, sign
-from .summary import describe
+from .tree_figure import TreeFigure
 
 _WIDEST_PNG = 2400
 
 
 def save_diagram(
-    network: Network, inputs: Inputs, outputs: Sequence[str], path: Destination, title: str = ""
+    genome: Network | Program,
+    inputs: Inputs,
+    outputs: Sequence[str],
+    path: Destination,
+    title: str = "",
 ) -> None:
-    """Write an .svg, .png, .dot or .html diagram of the parts that some output depends on.
+    """Write an .svg, .png, .dot or .html diagram. Of a network, only the live parts are drawn.
 
     Raises `InputError` for any other suffix, or a path that cannot be written.
     """
+    if isinstance(genome, Program):
+        terms = genome, inputs, outputs
+        save_tree(outline(*terms), path, title, describe_program(*terms))
+    else:
+        _save(Figure(Layout(genome, inputs, outputs), title), path)
+
+
+def save_tree(tree: Outline, path: Destination, title: str = "", summary: str = "") -> None:
+    _save(TreeFigure(tree, title, summary), path)
+
+
+def _save(figure: Figure | TreeFigure, path: Destination) -> None:
     writers = {".svg": _write_svg, ".png": _write_png, ".dot": _write_dot, ".html": _write_page}
-    save(Figure(Layout(network, inputs, outputs), title), path, writers)
+    save(figure, path, writers)
 
 
-def _write_png(figure: Figure, path: Path) -> None:
+def _write_png(figure: Figure | TreeFigure, path: Path) -> None:
     shapes = (shape for part in figure.parts for shape in part.shapes)
     scale = min(2, _WIDEST_PNG / max(figure.size))
     pygame.image.save(rasterise(shapes, figure.size, figure.origin, LIGHT, scale), path)
 
 
-def _write_svg(figure: Figure, path: Path) -> None:
+def _write_svg(figure: Figure | TreeFigure, path: Path) -> None:
     path.write_text(_svg(figure), encoding="utf-8")
 
 
-def _svg(figure: Figure) -> str:
+def _svg(figure: Figure | TreeFigure) -> str:
     (width, height), (x, y) = map(round, figure.size), figure.origin
     root = Element("svg", xmlns="http://www.w3.org/2000/svg", width=f"{width}", height=f"{height}")
     root.set("viewBox", f"{-x} {-y} {width} {height}")
@@ -65,27 +82,36 @@ def _svg(figure: Figure) -> str:
     return tostring(root, encoding="unicode")
 
 
-def _write_page(figure: Figure, path: Path) -> None:
+def _write_page(figure: Figure | TreeFigure, path: Path) -> None:
     source = Path(__file__).with_name("diagram.html.jinja").read_text(encoding="utf-8")
-    layout = figure.layout
     page = jinja2.Template(source, autoescape=True).render(
         title=printable(figure.title),
         svg=_svg(figure),
-        summary=describe(layout.network, layout.inputs, layout.outputs),
+        summary=figure.summary,
         light=LIGHT,
         dark=DARK,
     )
     path.write_text(page, encoding="utf-8")
 
 
-def _write_dot(figure: Figure, path: Path) -> None:
+def _write_dot(figure: Figure | TreeFigure, path: Path) -> None:
     """`dot` lays the graph out afresh, and `neato -n` keeps our positions."""
-    layout = figure.layout
+    body = _network_dot(figure) if isinstance(figure, Figure) else _tree_dot(figure)
     lines = [
         "digraph network {",
         f"  graph [label={_quoted(figure.title)}, labelloc=t, rankdir=LR, fontname=Helvetica];",
         "  node [fontname=Helvetica, fontsize=10];",
     ]
+    path.write_text("\n".join([*lines, *body, "}\n"]), encoding="utf-8")
+
+
+def _tree_dot(figure: TreeFigure) -> list[str]:
+    nodes = [f"  {n} [label={_quoted(text)}, shape=box];" for n, text in enumerate(figure.labels)]
+    return nodes + [f"  {parent} -> {child};" for parent, child in figure.edges]
+
+
+def _network_dot(figure: Figure) -> list[str]:
+    layout, lines = figure.layout, list[str]()
     read = {-1 - index for index in layout.network.read_inputs}
     for node, (x, y) in layout.places.items():
         if node >= 0 or node in read:
@@ -99,7 +125,7 @@ def _write_dot(figure: Figure, path: Path) -> None:
             f'  {link.source} -> {link.target} [label="{link.weight:+.2f}", style={style}, '
             f'color="{LIGHT[sign(link.weight)]}", penwidth={0.8 + 2.4 * size:.1f}];'
         )
-    path.write_text("\n".join([*lines, "}\n"]), encoding="utf-8")
+    return lines
 
 
 def _quoted(*lines: str) -> str:

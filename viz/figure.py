@@ -9,7 +9,7 @@ from . import parts
 from .layout import Layout
 from .shapes import Box, Label, Shape, disc
 from .style import shortened, sign
-from .summary import node_name, sizes
+from .summary import describe, node_name, sizes
 
 _MARGIN, _HEADER, _FOOTER = 28, 92, 92
 _LINKS_IN_DETAILS = 8
@@ -44,6 +44,10 @@ class Figure:
             Part([*parts.player_marks(layout)]),
             *map(self._node, layout.places),
         ]
+
+    @property
+    def summary(self) -> str:
+        return describe(self.layout.network, self.layout.inputs, self.layout.outputs)
 
     def name(self, node: int) -> str:
         return node_name(node, self.layout.inputs, self.layout.outputs)

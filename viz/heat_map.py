@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..games import InputError
 from ..games.memory import Array
-from .output import Destination, save
+from .output import Destination, save_plot
 from .style import LIGHT, printable
 
 if TYPE_CHECKING:
@@ -41,12 +40,7 @@ def save_heat_map(
         )
     if ((shares < 0) | (shares > 1)).any():
         raise InputError("a heat map's shares must lie between 0 and 1.")
-    writers = {f".{kind}": partial(_write, kind) for kind in ("png", "svg", "pdf")}
-    save(_figure(rows, columns, shares, title), path, writers)
-
-
-def _write(kind: str, figure: Figure, path: Path) -> None:
-    figure.savefig(path, format=kind, dpi=130, bbox_inches="tight", pad_inches=0.2)
+    save_plot(_figure(rows, columns, shares, title), path)
 
 
 def _figure(rows: Sequence[str], columns: Sequence[str], shares: Array, title: str) -> Figure:

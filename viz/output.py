@@ -1,8 +1,10 @@
 """Checking where a picture is to go, before the work of drawing it."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from ..games import InputError
 from ..games.files import replacing
@@ -26,3 +28,12 @@ def save[T](
             write(subject, temporary)
     except OSError as error:
         raise InputError(f"{path}: cannot write here: {error.strerror or error}.") from error
+
+
+def save_plot(figure: Any, path: Destination) -> None:
+    """Write a Matplotlib figure as a .png, .svg or .pdf."""
+    save(figure, path, {f".{kind}": partial(_write_plot, kind) for kind in ("png", "svg", "pdf")})
+
+
+def _write_plot(kind: str, figure: Any, path: Path) -> None:
+    figure.savefig(path, format=kind, dpi=130, bbox_inches="tight", pad_inches=0.2)

@@ -7,9 +7,11 @@ import pygame
 from pygame import Rect, Surface
 
 from ..games import Moment, Outcome, State
+from ..genomes import Network
 from .overlay import PANEL_WIDTH, Overlay
 from .painter import SCENE_SIZE
 from .painters import painter_for
+from .rule_panel import RulePanel
 from .show import Show
 from .style import DARK, Point, canvas, shortened, text_width, write
 
@@ -40,7 +42,7 @@ def _ending(state: State) -> str:
 class Renderer:
     """Draws the frames of windows, GIFs and videos alike.
 
-    `overlay` says whether to show what the agent thinks: its network's panel, or its trails.
+    `overlay` says whether to show what the agent thinks: its controller's panel, or its trails.
     """
 
     def __init__(self, show: Show, overlay: bool = True) -> None:
@@ -48,7 +50,10 @@ class Renderer:
         self.painter.players = show.players
         self._show, self._trails = show, overlay
         self._title = show.title or f"{show.game.spec.name}: {show.game.level.name}"
-        self._overlay = Overlay(show.network, show.game) if overlay and show.network else None
+        self._overlay: Overlay | RulePanel | None = None
+        if overlay and (own := show.controller):
+            is_network = isinstance(own, Network)
+            self._overlay = Overlay(own, show.game) if is_network else RulePanel(own, show.game)
         width, height = self.painter.size
         self.size = (width + (PANEL_WIDTH if self._overlay else 0), BAR_HEIGHT + height)
         self._frame = canvas(self.size)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..games import Game, Moment
-from ..genomes.network import Network
+from ..genomes import Network, Program
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Show:
     moments: Callable[[], Iterator[Moment]]
     """Starts the episode afresh. Each call gives the same moments, and at least one."""
     title: str = ""
-    network: Network | None = None
-    """The network whose values the moments carry. It is drawn as the overlay."""
+    controller: Network | Program | None = None
+    """The one whose values the moments carry. It is drawn as the overlay."""
     players: tuple[str, ...] = ()
     """What to call those who play, side by side."""

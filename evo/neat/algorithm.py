@@ -15,6 +15,8 @@ from ...genomes.controllers import Controllers
 from ...genomes.episodes import mean_fitness, record
 from ...genomes.network import Network
 from ..algorithm import Algorithm
+from ..merit import Merit, places
+from ..stalling import Stalling
 from ..task import Task
 from .arrays import ArrayBrood, ArrayGenome
 from .reproduction import Lineage, Reproduction
@@ -24,11 +26,8 @@ from .stock import StockBrood
 
 log = logging.getLogger(__name__)
 
-_PLACES = 1 << 14  # The size of the table that counts where episodes end.
 _FAILURES = 4  # How many episodes a generation are recorded for mending.
 _LONGEST_TAPE = 1 << 24  # In values. A longer episode is not mended.
-_RESTART_GROWTH = 1.25
-_MOST_RESTARTS = 1000  # No run lives to see this many, since each waits longer.
 
 
 class Neat(Algorithm):
@@ -45,8 +44,9 @@ class Neat(Algorithm):
         self.lineage = Lineage(options, seed, founder, founder)
         self.population: Any = neat.Population(_config(self.lineage))
         self.population.add_reporter(_Logger())
-        self.visits = np.zeros(_PLACES, np.int64)
-        self.record, self.stalled, self.restarts = -np.inf, 0, 0
+        self.keeps_front = options.objective == "pareto"
+        self.merit = Merit(options.objective, 0 if task.varies else options.exploration)
+        self.stalling = Stalling(0 if options.objective == "novelty" else options.restart)
 
     @override
     def ask(self) -> Controllers:
@@ -58,19 +58,15 @@ class Neat(Algorithm):
         settings, lineage = self.settings, self.lineage
         fitness, sizes = mean_fitness(endings), lineage.brood.sizes()
         figures = {"species": len(self.population.species.species), "links": float(sizes.mean())}
-        charge = settings.parsimony * sizes
-        lineage.merit = fitness - np.ptp(fitness) * charge
-        # With chance, one episode says too little about where and why a genome fails.
-        if not self.task.stochastic:
-            places = _places(endings[:, :, 0])
-            self.visits = self.visits + np.bincount(places.ravel(), minlength=_PLACES)
-            crowding = np.sqrt(self.visits[places] / len(fitness)) * (
-                endings["outcome"][..., 0] != WIN
-            )
-            lineage.merit -= np.ptp(fitness) * settings.exploration * crowding.mean(axis=1)
-            lineage.restarting = self._gives_up(fitness.max(), endings)
+        counted = self._controllers.sizes() if self.keeps_front else sizes
+        lineage.merit = self.merit.of(endings, counted, settings.parsimony)
+        # If results vary, one episode says too little about where and why a genome fails.
+        if not self.task.varies:
+            lineage.restarting = self.stalling.gives_up(endings)
+            if lineage.restarting:
+                self.merit.forget()
             if settings.mending and settings.genome == "array":
-                lineage.failures = self._failures(endings[:, :, 0], places)
+                lineage.failures = self._failures(endings[:, :, 0], places(endings[:, :, 0]))
 
         def assign(genomes: list[tuple[int, Any]], config: Any) -> None:
             for (_, genome), value in zip(genomes, fitness.tolist(), strict=True):
@@ -79,19 +75,7 @@ class Neat(Algorithm):
         self.population.run(assign, 1)
         return figures
 
-    def _gives_up(self, best: float, endings: Array) -> bool:
-        """Whether to restart: a population that took a wrong turn early rarely undoes it."""
-        self.stalled = 0 if best > self.record else self.stalled + 1
-        self.record = max(self.record, best)
-        patience = self.settings.restart * len(self.task.levels) * _RESTART_GROWTH**self.restarts
-        if not 0 < patience <= self.stalled or (endings["outcome"] == WIN).all(axis=(1, 2)).any():
-            return False
-        log.info("No progress for %d generations. Starting afresh.", self.stalled)
-        self.record, self.stalled, self.restarts = -np.inf, 0, self.restarts + 1
-        self.visits = np.zeros_like(self.visits)
-        return True
-
-    def _failures(self, endings: Array, places: Array) -> list[tuple[int, Array]]:
+    def _failures(self, endings: Array, ended: Array) -> list[tuple[int, Array]]:
         """Record the best genomes that fail, each in another place."""
         task, generation = self.task, self.population.generation
         mendable = (endings["outcome"] != WIN) & (endings["steps"] > 0)
@@ -101,7 +85,7 @@ class Neat(Algorithm):
             if not (levels := mendable[genome].nonzero()[0]).size:
                 continue
             level = levels[(generation + len(failures)) % len(levels)]
-            if (place := int(places[genome, level])) not in failures:
+            if (place := int(ended[genome, level])) not in failures:
                 player = self._controllers.span(genome, genome + 1)
                 steps = int(endings["steps"][genome, level])
                 failures[place] = genome, record(task.games[level], player, 0, task.episode, steps)
@@ -111,32 +95,24 @@ class Neat(Algorithm):
 
     @override
     def save(self) -> dict[str, Array]:
-        counts = self.population.generation, self.stalled, self.restarts
         return {
-            "counts": np.array(counts),
-            "record": np.array(self.record),
-            "visits": self.visits,
+            "generation": np.array(self.population.generation),
+            **self.merit.save(),
+            **self.stalling.save(),
             **self.population.species.save(),
             **self.lineage.brood.save(),
         }
 
     @override
     def restore(self, saved: Mapping[str, Array]) -> None:
-        generation, self.stalled, self.restarts = saved["counts"].astype(np.int64).tolist()
-        if not 0 <= self.restarts <= min(generation, _MOST_RESTARTS):
-            raise ValueError("the counts of generations and restarts are impossible")
-        self.record = float(saved["record"])
-        self.visits = saved["visits"].astype(np.int64).reshape(_PLACES)
+        if (generation := int(saved["generation"])) < 0:
+            raise ValueError("the count of generations is impossible")
+        self.merit.restore(saved)
+        self.stalling.restore(saved)
         self.lineage.brood = self.lineage.founder.restored(saved)
         self.population.generation = generation
         self.population.population = self.lineage.population(generation)
         self.population.species.restore(saved, self.population.population)
-
-
-def _places(endings: Array) -> Array:
-    """For endings [genome, level], where the cell and level of each are counted."""
-    columns, rows = endings["x"].astype(np.int64), endings["y"].astype(np.int64)
-    return (columns * 37 + rows + np.arange(endings.shape[1]) * 7919) % _PLACES
 
 
 def _config(lineage: Lineage) -> SimpleNamespace:

@@ -53,7 +53,7 @@ class ArrayBrood:
         genes = encode(network, _response(settings)) if network else np.empty(0, Gene.dtype)
         breeder = Pinned(
             Breeder,
-            appeal=np.cumsum(_appeal(inputs, settings.nearness)),
+            appeal=np.cumsum(inputs.appeal(settings.nearness)),
             outputs=outputs,
             max_links=settings.max_links,
             rate_drift=settings.rate_drift,
@@ -115,12 +115,3 @@ class ArrayBrood:
 
 def _response(settings: NeatSettings) -> float:
     return settings.steepness / 2.5  # The tanh of a network already multiplies by 2.5.
-
-
-def _appeal(inputs: Inputs, nearness: float) -> Array:
-    """Each input's relative chance to feed a new link."""
-    cells = np.ones((len(inputs.layers), inputs.rows, inputs.columns))
-    if inputs.centre is not None:
-        rows, columns = np.indices(cells.shape[1:])
-        cells *= nearness ** np.hypot(rows - inputs.centre[0], columns - inputs.centre[1] - 1)
-    return np.concatenate([cells.ravel(), np.ones(len(inputs.extras))])

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from ...games.settings import Settings
+from ..merit import Objective
 
 
 class NeatSettings(Settings):
@@ -32,6 +33,9 @@ class NeatSettings(Settings):
     """The share of each species that breeds."""
     crossover: float = Field(default=0.3, ge=0, le=1)
     """The chance that a child has two parents."""
+    objective: Objective = "fitness"
+    """What selection goes by. Novelty is ending where few episodes have ended, and Pareto is
+    NSGA-II on fitness and size."""
     exploration: float = Field(default=0.03, ge=0, le=1e6)
     """How strongly selection avoids episodes that end where many have ended before."""
     parsimony: float = Field(default=5e-5, ge=0, le=1e6)

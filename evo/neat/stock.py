@@ -45,8 +45,8 @@ class StockBrood:
             )
         elif not network.synchronous and any(map(network.is_recurrent, network.links)):
             raise InputError("this champion's network needs `--set algorithm.genome=array`.")
-        nodes = {key: (key, 0.0, 1.0, "tanh", "sum") for key in range(outputs)} | {
-            node.id: (node.id, node.bias, node.response, node.activation, node.aggregation)
+        nodes = {key: (key, 0.0, 1.0, "tanh", "sum", 1.0) for key in range(outputs)} | {
+            node.id: (node.id, node.bias, node.response, node.activation, node.aggregation, 1.0)
             for node in network.nodes
         }
         links = [
@@ -54,7 +54,7 @@ class StockBrood:
             for number, link in enumerate(network.links, 1)
         ]
         config = genome_config(settings, network)
-        return cls(config, [_genome([*nodes.values()], links)], max(nodes) + 1, len(links))
+        return cls(config, [genome_from([*nodes.values()], links)], max(nodes) + 1, len(links))
 
     def genomes(self, first_key: int) -> list[Any]:
         for key, genome in enumerate(self.members, first_key):
@@ -96,21 +96,12 @@ class StockBrood:
         return np.array([len(genome.connections) for genome in self.members])
 
     def save(self) -> dict[str, Array]:
-        genomes = [
-            (
-                [
-                    (key, n.bias, n.response, n.activation, n.aggregation)
-                    for key, n in each.nodes.items()
-                ],
-                [(*key, c.innovation, c.weight, c.enabled) for key, c in each.connections.items()],
-            )
-            for each in self.members
-        ]
+        genomes = [*map(genes_of, self.members)]
         return {"stock": np.array(json.dumps([genomes, self.next_node, self.innovations]).encode())}
 
     def restored(self, saved: Mapping[str, Array]) -> Self:
         genomes, next_node, innovations = json.loads(saved["stock"].item())
-        members = [_genome(nodes, links) for nodes, links in genomes]
+        members = [genome_from(nodes, links) for nodes, links in genomes]
         brood = replace(
             self, members=members, next_node=int(next_node), innovations=int(innovations)
         )
@@ -118,13 +109,23 @@ class StockBrood:
         return brood
 
 
-def _genome(nodes: list[Any], links: list[Any]) -> Any:
-    genome = neat.DefaultGenome(0)
-    for key, *values in nodes:
-        node: Any = DefaultNodeGene(key)
-        node.bias, node.response, node.activation, node.aggregation = values
-        node.time_constant = 1.0
-        genome.nodes[key] = node
+def genes_of(genome: Any) -> tuple[list[Any], list[Any]]:
+    """A `DefaultGenome` as plain data, for `genome_from`."""
+    nodes = [
+        (key, n.bias, n.response, n.activation, n.aggregation, n.time_constant)
+        for key, n in genome.nodes.items()
+    ]
+    return nodes, [
+        (*key, c.innovation, c.weight, c.enabled) for key, c in genome.connections.items()
+    ]
+
+
+def genome_from(nodes: list[Any], links: list[Any], key: int = 0) -> Any:
+    genome = neat.DefaultGenome(key)
+    for number, *values in nodes:
+        node: Any = DefaultNodeGene(number)
+        node.bias, node.response, node.activation, node.aggregation, node.time_constant = values
+        genome.nodes[number] = node
     for source, target, innovation, *values in links:
         link: Any = DefaultConnectionGene((source, target), innovation)
         link.weight, link.enabled = values

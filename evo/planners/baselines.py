@@ -42,10 +42,6 @@ class OneStep(Planner):
         return ranked(self._best[:, None].tolist())
 
 
-class GreedyAction(OneStep):
-    """The same as `one-step`, under the name that it has in games of several actions a turn."""
-
-
 class RandomSearch(Planner):
     """Tries random plans, and plays the first action of the best."""
 

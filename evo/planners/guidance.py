@@ -1,7 +1,9 @@
-"""A rollout policy that follows an evolved controller."""
+"""Evolved controllers within a search: a rollout policy, or a formula to select by."""
+
+import numpy as np
 
 from ...games.chance import uniform
-from ...games.compiling import address_of
+from ...games.compiling import address_of, kernel
 from ...games.contract import THREE_ARGUMENTS, Engine, Header
 from ...games.memory import (
     Address,
@@ -11,13 +13,13 @@ from ...games.memory import (
     Pinned,
     Struct,
     Table,
+    array_at,
     at,
     clear_bytes,
+    rows,
 )
 from ...games.settings import Settings
-from ...genomes.controllers import act
-from ...genomes.network import Network
-from ...genomes.wiring import pack
+from ...genomes.controllers import CONTROLLER_SIZE, Controller, Controllers, act, consider
 from .model import Model
 from .simulation import Simulation, random_move
 
@@ -33,18 +35,23 @@ class Guidance(Struct):
     think: Int64
     controller: Table[Int8]
     values: Table[Float32]
+    outputs: Int64
     next_tick: Int64  # Any other tick begins a new rollout.
 
 
-def follow(network: Network, model: Model) -> Pinned:
-    """Have the model's rollouts follow `network`, for as long as the result is kept."""
-    packed = pack([network])
-    guidance = Pinned(
+def pin(controller: Controllers, outputs: int = 1) -> Pinned:
+    return Pinned(
         Guidance,
-        think=packed.think_address(),
-        controller=packed.data.view("int8"),
-        values=packed.allocate_values(),
+        think=controller.think_address(),
+        controller=controller.data.view("int8"),
+        values=controller.allocate_values(),
+        outputs=outputs,
     )
+
+
+def follow(controller: Controllers, model: Model) -> Pinned:
+    """Have the model's rollouts follow `controller`, for as long as the result is kept."""
+    guidance = pin(controller, len(model.game.outputs))
     model.use_policy(address_of(_policy, THREE_ARGUMENTS), guidance.address)
     return guidance
 
@@ -56,5 +63,20 @@ def _policy(simulation: Address, state: Address, data: Address) -> int:
     guide.next_tick = tick + sim.repeat
     if uniform(sim) >= OBEDIENCE:
         return random_move(sim, state)
-    engine = at(Engine, sim.engine)
-    return act(engine, state, guide.think, guide.controller.address, guide.values.address)
+    engine, controller = at(Engine, sim.engine), guide.controller.address
+    action = act(engine, state, guide.think, controller, guide.values.address)
+    for output in range(guide.outputs):
+        if rows(guide.values)[at(Controller, controller).reads + output]:
+            return action
+    return random_move(sim, state)  # It has no opinion.
+
+
+@kernel
+def rate(formula: Guidance, terms: tuple[float, float, float, float, float]) -> float:
+    """A formula's value, for the values of `program.TERMS`."""
+    controller, values = formula.controller.address, rows(formula.values)
+    reads = at(Controller, controller).reads
+    for place, number in enumerate(array_at(np.int32, controller + CONTROLLER_SIZE, reads)):
+        values[place] = terms[number]
+    consider(formula.think, controller, formula.values.address)
+    return values[reads]

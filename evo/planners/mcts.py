@@ -1,16 +1,17 @@
 """Open-loop Monte Carlo tree search, and flat Monte Carlo, which is the same with one level."""
 
-from typing import Literal, override
+from typing import Any, Literal, override
 
 import numpy as np
 from pydantic import Field
 
+from ...games import Game
 from ...games.compiling import address_of, entry
 from ...games.contract import THREE_ARGUMENTS
 from ...games.memory import Address, Array, at, copy_bytes
 from ...games.settings import Settings
 from .budget import has_budget
-from .guidance import GuidedOptions, follow
+from .guidance import GuidedOptions, follow, pin
 from .model import among
 from .planner import WeighingOptions
 from .simulation import TRACE, Simulation, buffer, fork, greedy_policy, roll_out, worth
@@ -69,13 +70,22 @@ class Mcts(TreeSearch):
         """Let bandits choose `depth` and `exploration` for each simulation."""
         curiosity: float = Field(default=0.01, ge=0)
         """The cost of ending where the player has been, times the root of its visits there."""
+        selection: str = ""
+        """A champion whose formula takes the place of UCB1."""
+
+    @classmethod
+    @override
+    def settled(cls, game: Game, options: Any) -> Any:
+        usual = (_TWO_PLAYERS if game.sides else _ONE_PLAYER) | _FORMS[options.form]
+        return options.model_copy(update=usual | options.model_dump(exclude_none=True))
 
     @override
     def prepare(self) -> None:
-        usual = (_TWO_PLAYERS if self.game.sides else _ONE_PLAYER) | _FORMS[self.options.form]
-        given = self.options.model_dump(exclude_none=True)
-        self._terms = options = self.options.model_copy(update=usual | given)
+        self._terms = options = self.settled(self.game, self.options)
         self.tree = SearchTree(options.nodes, MAX_DEPTH)
+        if self.formula:
+            self._formula = pin(self.formula)
+            self.tree.fields["formula"] = self._formula.address
         self.model.look_past_turn(options.horizon)
         if options.greed:
             self.model.use_policy(address_of(greedy_policy, THREE_ARGUMENTS), options.greed)

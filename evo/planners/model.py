@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ...games import Game, InputError, Outcome, State
 from ...games.chance import bits
-from ...games.compiling import entry
+from ...games.compiling import entry, kernel
 from ...games.contract import FULL, Header
 from ...games.errors import suggest
 from ...games.game import MAX_STATE_BYTES
@@ -195,7 +195,15 @@ def _count_steps(fields: Any, steps: int) -> None:
 def _begin(
     simulation: Address, state: Address, began: int, calls: int, nanoseconds: int, paid: int
 ) -> None:
-    sim, head = at(Simulation, simulation), at(Header, state)
+    open_decision(at(Simulation, simulation), state, began, calls, nanoseconds, paid)
+
+
+@kernel
+def open_decision(
+    sim: Simulation, state: Address, began: int, calls: int, nanoseconds: int, paid: int
+) -> None:
+    """Reseed the root, count the visit, and set the meter."""
+    head = at(Header, state)
     head.random = bits(sim)
     here, meter = footprint(sim, state), sim.meter
     here.visits, here.last_tick = here.visits + 1, head.tick

@@ -13,7 +13,7 @@ from ...games import Game, InputError, Outcome, State, Trail
 from ...games.contract import HEADER_SIZE
 from ...games.errors import suggest
 from ...games.settings import Settings
-from ...genomes.network import Network
+from ...genomes.controllers import Controllers
 from .budget import DEFAULT_TURN_CALLS, UNLIMITED, Budget
 from .model import Model, among
 
@@ -35,7 +35,8 @@ class WeighingOptions(Settings):
 class Planner(ABC):
     """Plays one episode. A subclass writes `choose`, and whichever of the other hooks it needs.
 
-    All its randomness comes from `seed`. `guide` is a network for rollouts to follow.
+    All its randomness comes from `seed`. `guide` is a controller for rollouts to follow, and
+    `formula` is one for a tree search to select by.
     """
 
     class Options(Settings):
@@ -59,11 +60,13 @@ class Planner(ABC):
         options: Settings | None = None,
         budget: Budget | None = None,
         seed: int = 0,
-        guide: Network | None = None,
+        guide: Controllers | None = None,
+        formula: Controllers | None = None,
     ) -> None:
         self.options: Any = options or self.Options()
         self.require_fit(game, self.options)
         self.game, self.budget, self.guide = game, budget or Budget(), guide
+        self.formula = formula
         if game.sides and not (self.budget.calls or self.budget.ms):
             self.budget = Budget(calls=DEFAULT_TURN_CALLS)
         self.random = np.random.default_rng(seed % 2**64)
@@ -97,6 +100,11 @@ class Planner(ABC):
                 f"Try `general`{own if game.spec.kind == 'python' else ''}."
             )
 
+    @classmethod
+    def settled(cls, game: Game, options: Any) -> Any:
+        """Hook: `options`, with the defaults that depend on the game filled in."""
+        return options
+
     def prepare(self) -> None:  # noqa: B027
         """Hook: set up before the first tick. The model has the budget of several decisions."""
 
@@ -120,9 +128,10 @@ class Planner(ABC):
 
     def rehearse(self, state: State) -> None:
         """Compile or load the kernels, with a stand-in, so that no real decision waits for them."""
-        role = type(self), type(self.game), repr(self.options), self.guide is None
+        guides = self.guide, self.formula
+        role = type(self), type(self.game), repr(self.options), *map(type, guides)
         if role not in _rehearsed:
-            stand_in = type(self)(self.game, self.options, Budget(calls=100), 0, self.guide)
+            stand_in = type(self)(self.game, self.options, Budget(calls=100), 0, *guides)
             if state.outcome == Outcome.NONE:
                 stand_in.act(state)
                 stand_in.act(state)

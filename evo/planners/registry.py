@@ -20,7 +20,7 @@ PLANNERS = {
     "astar": "astar:AStar",
     "lrta": "lrta:Lrta",
     "general": "general:General",
-    "greedy-action": "baselines:GreedyAction",
+    "greedy-action": "greedy_action:GreedyAction",
     "greedy-turn": "greedy_turn:GreedyTurn",
     "oep": "oep:Oep",
     "emcts": "emcts:Emcts",

@@ -19,11 +19,13 @@ from ...games.memory import (
     Struct,
     Table,
     address,
+    at,
     clear_bytes,
     copy_bytes,
     rows,
     u64,
 )
+from .guidance import Guidance, rate
 from .simulation import Simulation, allegiance, going, list_moves, play
 
 MAX_DEPTH, MOST_CHILDREN = 1000, 32_767
@@ -55,6 +57,7 @@ class Tree(Struct):
     height: Int64  # No node lies deeper than this.
     rescales: Bool  # Whether selection scales values by their parent's range.
     wandering: Float64  # The chance to select at random.
+    formula: Int64  # If not 0, the `Guidance` that takes the place of UCB1.
 
 
 NODE_SIZE = Node.size
@@ -97,6 +100,8 @@ def descend(sim: Simulation, tree: Tree, state: Address, most: int, exploration:
             node.tried += 1
         elif tree.wandering and uniform(sim) < tree.wandering:
             index = node.first + below(sim, node.count)
+        elif tree.formula:
+            index = _select_by_formula(tree, node, allegiance(sim, state))
         else:
             index = _select(tree, node, exploration, allegiance(sim, state))
         depth, node = depth + 1, node_at(tree, index)
@@ -134,6 +139,21 @@ def _select(tree: Tree, node: Node, exploration: float, sign: int) -> int:
     for index in range(node.first, node.first + node.count):
         child = node_at(tree, index)
         bound = sign * child.mean + bonus * child.doubt
+        if bound > best:
+            best, chosen = bound, index
+    return chosen
+
+
+@kernel
+def _select_by_formula(tree: Tree, node: Node, sign: int) -> int:
+    scale = sign / (node.high - node.low) if node.high > node.low else 0.0
+    zero, best, chosen = node.low if sign > 0 else node.high, -np.inf, node.first
+    for index in range(node.first, node.first + node.count):
+        child = node_at(tree, index)
+        ends = scale * (child.low - zero), scale * (child.high - zero)
+        visits = np.float64(child.visits), np.float64(node.visits)
+        terms = scale * (child.mean - zero), max(ends), min(ends), visits[0], visits[1]
+        bound = rate(at(Guidance, tree.formula), terms)
         if bound > best:
             best, chosen = bound, index
     return chosen

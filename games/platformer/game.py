@@ -13,13 +13,17 @@ from ..glance import Category, Outlook
 from ..memory import Array, Pinned
 from ..settings import Settings
 from ..state import State
-from . import frame, glance, senses
+from . import frame, glance, senses, survey
+from .generator import generate
 from .layout import BUTTONS, KINDS, MODES, NO_HOME, Body, Home, Rules, World
 from .level import parse
 from .tiles import CHANGES, GIVES, TRAITS, Tile
 
 KERNELS = Kernels(
     frame.start, frame.step, frame.legal, senses.observe, senses.decide, glance.moves, glance.glance
+)
+_SURVEY = Inputs(
+    survey.LAYERS, survey.ROWS, survey.COLUMNS, (survey.ABOVE, survey.BEHIND), survey.EXTRAS
 )
 
 
@@ -39,15 +43,17 @@ class Platformer(Game):
         """How the player starts."""
         timer: int = Field(default=200, le=1_000_000)
         """The time limit in seconds, at 30 ms a frame. 0 means none."""
+        view: Literal["tiles", "survey"] = "tiles"
+        """What a controller sees: one grid of tiles, or finer senses of ground, pits and danger."""
         view_radius: int = Field(default=6, ge=0, le=20)
-        """How many cells a controller sees on each side of the player."""
+        """How many cells the `tiles` view has on each side of the player."""
         feels_motion: bool = True
-        """Whether a controller also senses its speed and the ground."""
+        """Whether the `tiles` view also senses the speed and the ground."""
         releases_jump: bool = True
         """Let go of a controller's jump button while it does nothing, so that holding it hops."""
 
     episode_defaults: ClassVar[Mapping[str, Any]] = {"repeat": 4, "patience": 48}
-    controller_keys = ("view_radius", "feels_motion", "releases_jump")
+    controller_keys = ("view", "view_radius", "feels_motion", "releases_jump")
 
     actions = tuple(
         "+".join(name for bit, name in enumerate(BUTTONS) if mask >> bit & 1) or "none"
@@ -64,6 +70,8 @@ class Platformer(Game):
         side = 2 * radius + 1
         extras = senses.EXTRAS if options.feels_motion else ()
         self.inputs = Inputs(("tiles",), side, side, (radius, radius), extras)
+        if options.view == "survey":
+            self.inputs = _SURVEY
         goal = 16 * terrain.flag[0]
         self.outlook = Outlook((Category.NPC,), 0, goal, glance.TOP_SPEED, stride=3, steady=True)
 
@@ -92,7 +100,8 @@ class Platformer(Game):
             mode=MODES.index(options.mode),
             releases_jump=options.releases_jump,
         )
-        self.connect(KERNELS.addresses(), rules, self._roster_offset + 24 * Body.size)
+        kernels = KERNELS._replace(observe=survey.observe) if options.view == "survey" else KERNELS
+        self.connect(kernels.addresses(), rules, self._roster_offset + 24 * Body.size)
 
     def _homes(self) -> tuple[Array, Array]:
         """The homes in the order in which they spawn, and where each column's start."""
@@ -111,6 +120,11 @@ class Platformer(Game):
     def named_levels(cls, spec: GameSpec) -> dict[str, Path]:
         files = sorted(Path(__file__).with_name("levels").glob("*.txt"))
         return {file.stem.partition("-")[2]: file for file in files}  # 1-meadow.txt is "meadow".
+
+    @classmethod
+    @override
+    def generate(cls, spec: GameSpec, seed: int, difficulty: float) -> str:
+        return generate(seed, difficulty)
 
     @override
     def sprites(self, state: State) -> list[Sprite]:

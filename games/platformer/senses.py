@@ -26,7 +26,7 @@ def observe(
             traits = traits_at(rules, world, column + right, row + down)
             values[place] = traits & DOWNWARD != 0
         else:
-            values[place] = _extra(world, index - side * side)
+            values[place] = feel(world, index - side * side)
 
     for number in range(world.roster):
         sprite = body(rules, world, number)
@@ -47,7 +47,8 @@ def _cell_of(sprite: Body) -> tuple[int, int]:
 
 
 @inlined
-def _extra(world: World, number: int) -> float:
+def feel(world: World, number: int) -> float:
+    """The value of one of `EXTRAS`."""
     player = world.player
     if number == 0:
         return f32(player.grounded)

@@ -1,0 +1,160 @@
+"""Evolving a game's evaluation function by self-play."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, override
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from ..games import InputError
+from ..games.memory import Array
+from ..games.settings import Settings
+from ..genomes import Strategy
+from ..genomes.episodes import mean_fitness
+from .algorithm import Algorithm
+from .lineups import Entrant, Lineup
+from .matches import Agent, built_in
+from .optimisers import Cma, Es, Ga, Optimiser
+from .planners import labels
+from .task import Players, Task
+
+_OPTIMISERS: dict[str, type[Optimiser]] = {"cma": Cma, "ga": Ga, "es": Es}
+_MOST_FAMOUS = 64  # A full hall loses every other member.
+_EXPLOITER_LIFE = 12  # Generations, after which it joins the hall and begins again.
+_USUAL_WEIGHT = 5  # Only the proportions of weights matter, so they are written at this size.
+
+
+class Coevolve(Algorithm):
+    """Evolves the weights of a two-player game's features by self-play, from random ones."""
+
+    evolves = Strategy
+    crowns_the_latest = True  # Its score against an outsider must not steer it.
+    defaults = {
+        "game.name": "skirmish",
+        "episode.agent": "greedy-action",
+        "episode.samples": 8,
+        "stop.solved": False,
+    }
+
+    class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
+        optimiser: Literal["cma", "ga", "es"] = "cma"
+        """What moves the weights."""
+        population: int = Field(default=32, ge=8, le=10_000, multiple_of=4)
+        """How many sets of weights each generation tries. Each exploiter adds half as many."""
+        sigma: float = Field(default=0.5, gt=0, le=1000)
+        """The size of the steps, for weights that are about 1."""
+        scheme: Literal["hall-of-fame", "league"] = "hall-of-fame"
+        """A league adds two exploiters: one of the present champion, and one of the whole hall."""
+        outsiders: Annotated[
+            list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+        ] = Field(default=["greedy-action", "greedy-turn:calls=2000"], min_length=1)
+        """Fixed agents to measure progress against. The first gives the champion's fitness."""
+
+    def __init__(self, options: Any, task: Task, seed: int, start: Strategy | None = None) -> None:
+        self.options, self._task, self._seed, game = options, task, seed, task.games[0]
+        if not (game.sides and game.features):
+            raise InputError(
+                f"{task.spec.name}: self-play needs a game of two that has features, as skirmish."
+            )
+        self._outsiders = [task.agent(built_in(label)) for label in options.outsiders]
+        first = np.random.default_rng(seed).standard_normal(len(game.features))
+        if start:
+            given = task.agent(built_in(start.agent)).options.get("weights", {})
+            written = [given.get(name, each.weight) for name, each in game.features.items()]
+            first = _scaled(np.array(written), 1)
+        for agent in self._agent(first), *self._outsiders:
+            agent.require_fit(game)
+        self._main = self._optimiser(first, options.population, 0)
+        exploiters = (1, 2) if options.scheme == "league" else ()
+        self._exploiters = [self._optimiser(first, options.population // 2, n) for n in exploiters]
+        self._hall, self._beaten = first[None], np.array([0.5])
+
+    def _optimiser(self, start: Array, population: int, number: int) -> Optimiser:
+        kind = _OPTIMISERS[self.options.optimiser]
+        own = {"rate": 1.0} if kind is Es else {}
+        options: Any = kind.Options.parse(
+            {"population": population, "sigma": self.options.sigma, **own}
+        )
+        return kind(options, start, [self._seed, number])
+
+    def _agent(self, weights: Array) -> Agent:
+        names = (f"weights.{name}" for name in self._task.games[0].features)
+        settings = dict(zip(names, _scaled(weights, _USUAL_WEIGHT).tolist(), strict=True))
+        return self._task.agent(labels.changed(self._task.episode.agent, settings))
+
+    @override
+    def ask(self) -> Lineup:
+        """All of one population meet the same opponents: the champion and the hall, in turns."""
+        dice, pairs = self._main.dice().spawn(1)[0], (self._task.episode.samples + 1) // 2
+        dread = (1 - self._beaten) ** 2 + 0.01  # Those that it has yet to beat come up most.
+        self._met = dice.choice(len(self._hall), pairs, p=dread / dread.sum())
+        champion, famous = (
+            self._agent(self._main.centre),
+            [*map(self._agent, self._hall[self._met])],
+        )
+        mixed = [champion if place % 2 else each for place, each in enumerate(famous)]
+        fixtures = zip(self._optimisers(), (mixed, [champion], famous), strict=False)
+        return Lineup(
+            [
+                Entrant(self._agent(weights), opponents)
+                for optimiser, opponents in fixtures
+                for weights in optimiser.ask()
+            ]
+        )
+
+    def _optimisers(self) -> list[Optimiser]:
+        return [self._main, *self._exploiters]
+
+    @override
+    def tell(self, endings: Array) -> dict[str, float]:
+        main, beaten = self._main, self._beaten.copy()
+        own = endings["fitness"][: len(main.ask())]
+        for place in range(0, len(self._met), 2):
+            score = own[..., 2 * place : 2 * place + 2].mean()
+            beaten[self._met[place]] += (score - beaten[self._met[place]]) / 2
+        fitness = mean_fitness(endings)
+        for optimiser in self._optimisers():
+            merit, fitness = np.split(fitness, [len(optimiser.ask())])
+            optimiser.tell(merit)
+
+        newcomers = [main.centre]
+        for exploiter in self._exploiters if main.generation % _EXPLOITER_LIFE == 0 else ():
+            newcomers.append(exploiter.centre)
+            exploiter.start = main.centre
+            exploiter.restart()
+        self._hall = np.vstack([self._hall, *newcomers])
+        self._beaten = np.append(beaten, [0.5] * len(newcomers))
+        if len(self._hall) > _MOST_FAMOUS:
+            self._hall, self._beaten = self._hall[::2], self._beaten[::2]
+        return {}
+
+    @override
+    def finalists(self, players: Players, fitness: Array) -> Lineup:
+        return Lineup([Entrant(self._agent(self._main.centre), self._outsiders[:1])])
+
+    @override
+    def measure(self, play: Callable[[Players], Array]) -> dict[str, float]:
+        champion, spread = self._agent(self._main.centre), np.linspace(0, len(self._hall) - 2, 10)
+        rivals = {each.label: [each] for each in self._outsiders[1:]}
+        rivals["past champions"] = [*map(self._agent, self._hall[spread.astype(int)])]
+        scores = mean_fitness(play(Lineup([Entrant(champion, each) for each in rivals.values()])))
+        return {f"against {name}": float(score) for name, score in zip(rivals, scores, strict=True)}
+
+    @override
+    def save(self) -> dict[str, Array]:
+        saved = {"hall": self._hall, "beaten": self._beaten}
+        for number, optimiser in enumerate(self._optimisers()):
+            saved |= optimiser.save(f"{number}:")
+        return saved
+
+    @override
+    def restore(self, saved: Mapping[str, Array]) -> None:
+        self._hall = saved["hall"].astype(float).reshape(-1, self._hall.shape[1])
+        self._beaten = saved["beaten"].astype(float).reshape(len(self._hall))
+        for number, optimiser in enumerate(self._optimisers()):
+            optimiser.restore(saved, f"{number}:")
+        self.ask()
+
+
+def _scaled(weights: Array, size: float) -> Array:
+    return weights * size / (np.sqrt(np.mean(weights**2)) or 1)

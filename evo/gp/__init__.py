@@ -1,0 +1,5 @@
+"""Genetic programming, on DEAP's typed trees."""
+
+from .algorithm import GeneticProgramming
+
+__all__ = ["GeneticProgramming"]
