@@ -11,7 +11,8 @@ from ..games.errors import InputError, suggest
 from ..games.memory import Array
 from ..games.settings import Settings
 from ..genomes import Network
-from .task import Players, Task
+from ..genomes.lessons import Pupil
+from .task import Contenders, Players, Task
 
 # Each algorithm's name, and its class. A class is imported only when it is used.
 ALGORITHMS = {
@@ -21,6 +22,7 @@ ALGORITHMS = {
     "ga": "weights:GaWeights",
     "es": "weights:EsWeights",
     "gp": "gp:GeneticProgramming",
+    "a2c": "actor_critic:ActorCritic",
     "tune": "tuning:Tune",
     "coevolve": "coevolution:Coevolve",
 }
@@ -40,6 +42,8 @@ class Algorithm(ABC):
     """The kind of its genomes."""
     crowns_the_latest: ClassVar[bool] = False
     """Whether its latest finalist is the champion, whatever it scores."""
+    explores: ClassVar[bool] = False
+    """Whether its players act at random, so that only `finalists` show what it has learnt."""
     keeps_front: bool = False
     """Whether the run keeps the fittest genome of each size."""
     finished: bool = False
@@ -56,8 +60,9 @@ class Algorithm(ABC):
     def tell(self, endings: Array) -> dict[str, float]:
         """Learn from `Ending` records [player, level, episode]. Returns figures to log."""
 
-    def finalists(self, players: Players, fitness: Array) -> Players:
+    def finalists(self, players: Players, fitness: Array) -> Contenders:
         """If results vary, those that play again for the title. It is asked after `tell`."""
+        assert not isinstance(players, Pupil)
         return players.take(np.argsort(-fitness, kind="stable")[:2].tolist())
 
     def measure(self, play: Callable[[Players], Array]) -> dict[str, float]:

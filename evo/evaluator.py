@@ -12,7 +12,6 @@ import numpy as np
 
 from ..games import Level
 from ..games.memory import Array
-from ..genomes.episodes import Ending
 from .pool import Pool
 from .task import Players, Task
 
@@ -101,7 +100,7 @@ class Evaluator:
                 parts[first] = self._play_here(chunk, check)
             else:
                 parts[first] = future.result()
-        return np.concatenate([parts[first] for first in sorted(parts)], axis, dtype=Ending.dtype)
+        return np.concatenate([parts[first] for first in sorted(parts)], axis, dtype=parts[0].dtype)
 
     def _chunk_size(self, batch: _Batch, remaining: int, count: int) -> int:
         """Chunks shrink towards the end, so that all processes finish together."""

@@ -11,12 +11,14 @@ from ..games import Level
 from ..games.contract import WIN
 from ..games.memory import Array
 from ..genomes import Genome
+from ..genomes.controllers import Controllers
 from ..genomes.episodes import mean_fitness
+from ..genomes.lessons import Pupil
 from .algorithm import Algorithm
 from .evaluator import Evaluator
-from .lineups import Lineup
 from .merit import undominated
-from .task import DRAWING, RETESTING, TESTING, TRAINING, Players
+from .syllabus import Syllabus
+from .task import RETESTING, TESTING, TRAINING, Contenders, Players
 
 _FRONT_FINALISTS = 6
 
@@ -72,10 +74,12 @@ class Evolution:
         self.algorithm, self.evaluator, self.seed = algorithm, evaluator, seed
         self.task = task = evaluator.task
         self.progress, self.test_levels = Progress(), test_levels
-        self.retest_levels = task.training.retested(len(task.levels))
+        self._varies = task.varies or algorithm.explores
+        self._syllabus = Syllabus(task.training, task.spec, task.levels, seed)
+        self.retest_levels = self._syllabus.retested()
         self._retests = task.episode.retests if task.stochastic else 1
         self.retest_seeds = task.seeds(self._retests, seed, RETESTING)[self.retest_levels]
-        for level in test_levels:
+        for level in (*test_levels, *self._syllabus.draw(0, 0)[:1]):
             task.game(level)  # A bad one is refused before any work.
 
     def restore(self, progress: Progress, saved: Mapping[str, Array]) -> None:
@@ -110,7 +114,7 @@ class Evolution:
             stage=before.stage + int((endings["outcome"] == WIN).mean(axis=(1, 2)).max() >= 0.5),
             finished=self.algorithm.finished,
         )
-        if not task.varies:
+        if not (self._varies or isinstance(players, Pupil)):
             now = self._judged(now, players, endings)
         elif number >= before.retest_due:  # The top of a noisy generation is partly luck.
             finalists = self._finalists(players, fitness)
@@ -128,26 +132,25 @@ class Evolution:
     def _fixtures(self) -> tuple[Sequence[int | Level], Array]:
         """This generation's levels and seeds."""
         task, number = self.task, self.progress.generations
-        if not task.varies:
+        if not self._varies:
             return (), self.retest_seeds
-        dice = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(DRAWING, number)))
-        levels = task.training.draw(task.spec, len(task.levels), self.progress.stage, dice)
+        levels = self._syllabus.draw(number, self.progress.stage)
         samples = task.episode.samples if task.stochastic else 1
         return levels, task.seeds(samples, self.seed, TRAINING, number, len(levels))
 
     def _fielded(self, players: Players) -> Players:
         """Controllers play by themselves, unless they are to guide a planner."""
-        if isinstance(players, Lineup) or not self.task.episode.agent:
+        if not (isinstance(players, Controllers) and self.task.episode.agent):
             return players
         inputs = len(self.task.inputs)
         return self.task.players_for([players.genome(each, inputs) for each in range(len(players))])
 
-    def _finalists(self, players: Players, fitness: Array) -> Players:
-        if self.algorithm.keeps_front:
+    def _finalists(self, players: Players, fitness: Array) -> Contenders:
+        if self.algorithm.keeps_front and isinstance(players, Controllers):
             return players.take(undominated(fitness, players.sizes(), _FRONT_FINALISTS))
         return self.algorithm.finalists(players, fitness)
 
-    def _judged(self, now: Progress, finalists: Players, tests: Array) -> Progress:
+    def _judged(self, now: Progress, finalists: Contenders, tests: Array) -> Progress:
         """A genome that wins every episode beats any that does not. Then fitness decides."""
         fitness, solved = mean_fitness(tests), (tests["outcome"] == WIN).all(axis=(1, 2))
         sizes, best, front = finalists.sizes(), now.best, now.front

@@ -14,17 +14,18 @@ from ..genomes import Genome, Network, Strategy
 from ..genomes.controllers import Controllers
 from ..genomes.episodes import Ending, EpisodeSettings, play
 from ..genomes.genome import fits, is_controller, packed
+from ..genomes.lessons import Pupil
 from .interrupts import keeping_ctrl_c
 from .lineups import Entrant, Lineup
 from .matches import Agent, Venue, planner_named
-from .syllabus import TrainingSettings
+from .syllabus import WINDOW, TrainingSettings
 
-type Players = Controllers | Lineup
+type Contenders = Controllers | Lineup
+"""Players that can be champions."""
+type Players = Contenders | Pupil
 
 # Each use of a run's seed has its own stream, so that none can foresee another's episodes.
-TRAINING, RETESTING, EVALUATION, TESTING, DRAWING = range(1, 6)
-
-_OTHER_LEVELS = 256  # How many that are not the task's own stay built.
+TRAINING, RETESTING, EVALUATION, TESTING = range(1, 5)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Task:
 
     @cached_property
     def _build(self) -> Callable[..., Game]:
-        return lru_cache(_OTHER_LEVELS)(
+        return lru_cache(2 * WINDOW)(
             lambda level: _require_same_inputs(games.build(self.spec, level), self.games[0])
         )
 
@@ -121,10 +122,13 @@ class Task:
 
         With no `levels`, it plays all its own.
         """
-        endings = np.empty((len(players), *seeds.shape), Ending.dtype)
+        endings = np.empty(
+            (len(players), *seeds.shape),
+            players.dtype if isinstance(players, Pupil) else Ending.dtype,
+        )
         with keeping_ctrl_c(self.games[0], check) as check:
             for row, game in enumerate(map(self.game, levels) if levels else self.games):
-                if isinstance(players, Lineup):
+                if not isinstance(players, Controllers):
                     endings[:, row] = players.play(game, seeds[row], self.episode, check)
                 else:
                     endings[:, row] = play(game, players, seeds[row], self.episode, check)
@@ -133,7 +137,7 @@ class Task:
     def warm_up(self, players: Players | None = None) -> None:
         """Build the games and load the kernels, by playing two ticks."""
         game, seeds, brief = self.games[0], np.zeros(1, np.int64), EpisodeSettings(max_ticks=2)
-        if isinstance(players, Lineup):
+        if isinstance(players, Lineup | Pupil):
             players.span(0, 1).play(game, seeds, brief, lambda: None)
         elif not game.sides:
             idle = Network(inputs=len(self.inputs), outputs=len(self.outputs), nodes=[], links=[])

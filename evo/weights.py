@@ -14,7 +14,7 @@ from .algorithm import Algorithm
 from .merit import Merit
 from .optimisers import Cma, CmaOptions, Es, EsOptions, Ga, GaOptions, Optimiser
 from .stalling import Stalling
-from .task import Players, Task
+from .task import Contenders, Players, Task
 
 
 class WeightOptions(ShapeOptions):
@@ -51,7 +51,7 @@ class _WeightSearch(Algorithm):
         return {"restarts": self._stalling.restarts}
 
     @override
-    def finalists(self, players: Players, fitness: Array) -> Players:
+    def finalists(self, players: Players, fitness: Array) -> Contenders:
         if self.kind is Ga:
             return super().finalists(players, fitness)
         return self.template.fill(self.optimiser.centre[None])

@@ -178,6 +178,11 @@ class Game(ABC):
         """The text of a new level, for a `difficulty` from 0 to 1."""
         raise InputError(f"{spec.name} has no generator of levels. Name some with --level.")
 
+    @classmethod
+    def vary(cls, spec: GameSpec, level: Level, seed: int, share: float) -> str:
+        """The text of a level like `level`, with about this share of it changed."""
+        raise InputError(f"{spec.name} cannot vary its levels. Set training.vary=0.")
+
     @abstractmethod
     def sprites(self, state: State) -> list[Sprite]:
         """What `State.sprites` returns."""

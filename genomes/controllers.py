@@ -98,11 +98,19 @@ def consider(think: Address, controller: Address, values: Address) -> None:
 
 
 @inlined
+def sense(
+    engine: Engine, state: Address, think: Address, controller: Address, values: Address
+) -> None:
+    """Observe and think."""
+    reads = at(Controller, controller).reads
+    contract.observe(engine, state, controller + CONTROLLER_SIZE, reads, values)
+    consider(think, controller, values)
+
+
+@inlined
 def act(
     engine: Engine, state: Address, think: Address, controller: Address, values: Address
 ) -> int:
     """Observe, think and decide on an action."""
-    reads = at(Controller, controller).reads
-    contract.observe(engine, state, controller + CONTROLLER_SIZE, reads, values)
-    consider(think, controller, values)
-    return contract.decide(engine, state, values + 4 * reads)
+    sense(engine, state, think, controller, values)
+    return contract.decide(engine, state, values + 4 * at(Controller, controller).reads)

@@ -12,7 +12,10 @@ from ..games.compiling import inlined
 from ..games.memory import Address, Array, Int32, Struct, array_at, at, u64
 from .controllers import CONTROLLER_SIZE, Controller, Controllers, Think, assemble
 from .network import Network
-from .neurons import ACTIVATIONS, TANH, Activation, activate
+from .neurons import ACTIVATIONS, Activation, activate
+
+type Activations = tuple[Activation, Activation]
+"""Of the hidden nodes, and of the outputs."""
 
 
 class Shape(Struct):
@@ -26,6 +29,7 @@ class Shape(Struct):
     outputs: Int32
     recurrent: Int32
     activation: Int32  # Of the hidden nodes.
+    last_activation: Int32
 
 
 SHAPE_SIZE = Shape.size
@@ -42,7 +46,7 @@ def think(controller: Address, values: Address) -> None:
     if shape.hidden:
         weights = _update(hidden, sources, weights, scratch, shape.recurrent, shape.activation)
         sources = hidden
-    _update(outputs, sources, weights, scratch, 0, TANH)
+    _update(outputs, sources, weights, scratch, 0, shape.last_activation)
 
 
 @inlined
@@ -77,12 +81,12 @@ class DenseNetworks(Controllers):
     def genome(self, index: int, inputs: int) -> Network:
         packed = self.packed(index)
         shape_at = CONTROLLER_SIZE + 4 * int(Controller.view(packed).reads)
-        width, outputs, recurrent, activation = Shape.view(packed, shape_at).tolist()  # pyright: ignore[reportAttributeAccessIssue]
+        width, outputs, recurrent, *activations = Shape.view(packed, shape_at).tolist()  # pyright: ignore[reportAttributeAccessIssue]
         reads = (-1 - packed[CONTROLLER_SIZE:shape_at].view(np.int32)).tolist()
         hidden, weights = [*range(outputs, outputs + width)], packed[shape_at + SHAPE_SIZE :]
         layers = (
-            (hidden, reads + hidden * recurrent, ACTIVATIONS[activation]),
-            (range(outputs), hidden or reads, "tanh"),
+            (hidden, reads + hidden * recurrent, ACTIVATIONS[activations[0]]),
+            (range(outputs), hidden or reads, ACTIVATIONS[activations[1]]),
         )
         nodes, links = [], []
         for targets, sources, name in layers:
@@ -101,10 +105,10 @@ def count_weights(reads: int, hidden: int, outputs: int, recurrent: bool) -> int
 
 
 def blank(
-    reads: Sequence[int], hidden: int, outputs: int, recurrent: bool, activation: Activation
+    reads: Sequence[int], hidden: int, outputs: int, recurrent: bool, activations: Activations
 ) -> DenseNetworks:
     """One network whose weights, which come last, are all 0."""
-    shape = np.array([hidden, outputs, recurrent, ACTIVATIONS.index(activation)], np.int32)
+    shape = np.array([hidden, outputs, recurrent, *map(ACTIVATIONS.index, activations)], np.int32)
     weights = np.zeros(count_weights(len(reads), hidden, outputs, recurrent), np.float32)
     room = len(reads) + outputs + hidden + max(hidden, outputs)
     return DenseNetworks.join([assemble(reads, room, shape, weights)])

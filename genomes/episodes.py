@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from ..games import contract
-from ..games.compiling import entry, kernel
+from ..games.compiling import entry, inlined, kernel
 from ..games.contract import WIN, Engine, Header
 from ..games.game import Game
 from ..games.memory import (
@@ -62,7 +62,7 @@ class EpisodeSettings(Settings):
     """Its milliseconds for each decision. A run on such a budget does not repeat exactly."""
 
 
-class _Terms(Struct):
+class Terms(Struct):
     """`EpisodeSettings` for kernels."""
 
     repeat: Int64
@@ -139,9 +139,13 @@ def record(
     return rows
 
 
+def pin_terms(settings: EpisodeSettings) -> Pinned:
+    return _pin(**{name: getattr(settings, name) for name in Terms.dtype.names or ()})
+
+
 @lru_cache(maxsize=16)
 def _pin(**terms: float) -> Pinned:
-    return Pinned(_Terms, **terms)
+    return Pinned(Terms, **terms)
 
 
 def _play(
@@ -153,7 +157,7 @@ def _play(
     tape: Pinned,
 ) -> Array:
     endings = np.zeros((len(controllers), len(seeds)), Ending.dtype)
-    terms = _pin(**{name: getattr(settings, name) for name in _Terms.dtype.names or ()})
+    terms = pin_terms(settings)
     values = controllers.allocate_values()
     places = controllers.data.ctypes.data + controllers.starts
     players = controllers.think_address(), places, values
@@ -204,7 +208,7 @@ def _play_some(
     done: int,
 ) -> tuple[int, int]:
     """Go on from episode number `done` for a short while. Returns the new count, and any fault."""
-    state, terms, steps = address(buffer), at(_Terms, terms_address), 0
+    state, terms, steps = address(buffer), at(Terms, terms_address), 0
     head, tape = at(Header, state), at(_Tape, tape_address)
     rewound = tape.next
     while done < endings.size and steps < _STEPS_A_CALL:
@@ -221,7 +225,7 @@ def _play_some(
 
 
 @kernel
-def conclude(ending: Ending, head: Header, terms: _Terms | EpisodeSettings) -> None:
+def conclude(ending: Ending, head: Header, terms: Terms | EpisodeSettings) -> None:
     """Fill in the ending of an episode whose last state has this header."""
     bonus = terms.win_bonus if head.outcome == WIN else 0.0
     ending.fitness = head.progress - terms.tick_cost * head.tick + bonus
@@ -236,7 +240,7 @@ def _play_one(
     think: Address,
     controller: Address,
     values: Address,
-    terms: _Terms,
+    terms: Terms,
     tape: _Tape,
 ) -> None:
     head = at(Header, state)
@@ -254,5 +258,10 @@ def _play_one(
         held -= 1
         if head.progress > furthest:
             furthest, improved_at = head.progress, head.tick
-        elif 0 < terms.patience <= head.tick - improved_at - terms.patience_growth * head.tick:
+        elif has_lost_patience(terms, head.tick, improved_at):
             return
+
+
+@inlined
+def has_lost_patience(terms: Terms, tick: int, improved_at: int) -> bool:
+    return 0 < terms.patience <= tick - improved_at - terms.patience_growth * tick

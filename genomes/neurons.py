@@ -21,7 +21,9 @@ SUM, PRODUCT, MAX, MIN, MAXABS, MEDIAN, MEAN = range(7)
 
 @inlined
 def activate(activation: int, z: float) -> float:
-    return _tanh(2.5 * z) if activation == TANH else _rarer_activation(activation, z)
+    if activation == TANH:
+        return _tanh(2.5 * z)
+    return max(z, 0.0) if activation == RELU else _rarer_activation(activation, z)
 
 
 @inlined
@@ -46,8 +48,6 @@ def _clamp(x: float, limit: float) -> float:
 def _rarer_activation(activation: int, z: float) -> float:
     if activation == SIGMOID:
         return 0.5 + 0.5 * _tanh(2.5 * z)
-    if activation == RELU:
-        return max(z, 0.0)
     if activation == CLAMPED:
         return _clamp(z, 1.0)
     if activation == SIN:

@@ -9,10 +9,10 @@ from pydantic import Field
 from ..games import InputError, Inputs
 from ..games.memory import Array
 from ..games.settings import Settings
-from . import dense, wiring
+from . import wiring
 from .controllers import Controllers
+from .dense import Activations, blank, count_weights
 from .network import MAX_LINKS, Network
-from .neurons import Activation
 
 
 class ShapeOptions(Settings):
@@ -39,20 +39,20 @@ class Template:
             return cls._like(start)
         reads = [index for index in range(len(inputs)) if _is_near(inputs, index, options.reach)]
         hidden = options.hidden * (options.controller != "linear")
-        return cls._dense(
-            reads, hidden, outputs, options.controller == "recurrent", options.activation
+        return cls.dense(
+            reads, hidden, outputs, options.controller == "recurrent", (options.activation, "tanh")
         )
 
     @classmethod
-    def _dense(
-        cls, reads: list[int], hidden: int, outputs: int, recurrent: bool, activation: Activation
+    def dense(
+        cls, reads: list[int], hidden: int, outputs: int, recurrent: bool, activations: Activations
     ) -> Self:
-        if (count := dense.count_weights(len(reads), hidden, outputs, recurrent)) > MAX_LINKS:
+        if (count := count_weights(len(reads), hidden, outputs, recurrent)) > MAX_LINKS:
             raise InputError(
                 f"this network would have {count:,} weights, and the limit is {MAX_LINKS:,}. "
                 "Lower algorithm.hidden, or set algorithm.reach."
             )
-        return cls(dense.blank(reads, hidden, outputs, recurrent, activation), slice(-count, None))
+        return cls(blank(reads, hidden, outputs, recurrent, activations), slice(-count, None))
 
     @classmethod
     def _like(cls, start: Network) -> Self:
@@ -65,8 +65,10 @@ class Template:
         )
         weights = [*(node.bias for node in start.nodes), *(link.weight for link in start.links)]
         shape = max(hidden, 0), start.outputs, recurrent
-        if dense.count_weights(len(start.read_inputs), *shape) == len(weights):
-            twin = cls._dense(start.read_inputs, *shape, start.nodes[0].activation)
+        if count_weights(len(start.read_inputs), *shape) == len(weights):
+            twin = cls.dense(
+                start.read_inputs, *shape, (start.nodes[0].activation, start.nodes[-1].activation)
+            )
             # With each weight set to its own place, the network shows where each belongs.
             marked = twin.fill(np.arange(len(weights))[None]).genome(0, start.inputs)
             assert isinstance(marked, Network)

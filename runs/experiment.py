@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field
 
 from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
-from ..evo.syllabus import TrainingSettings
+from ..evo.syllabus import Syllabus, TrainingSettings
 from ..evo.task import Task
 from ..games import GameSpec, InputError, Level
 from ..games.catalogue import Name, names
@@ -120,7 +120,7 @@ def resolve(what: Name, changes: Mapping[str, Any]) -> Experiment:
         levels = games.find_levels(spec, written.game.levels)
         training = training.model_copy(update={"generate": False})
     else:
-        levels = training.fixed_levels(spec, written.seed)
+        levels = Syllabus(training, spec, (), written.seed).fixed_levels()
     given = written.episode.model_dump(exclude_unset=True)
     usual = _planner_terms(spec, len(levels), given) if written.episode.agent else {}
     episode = EpisodeSettings.parse(

@@ -17,6 +17,7 @@ from ..evo.planners import labels
 from ..games import GameSpec, InputError
 from ..games.catalogue import Name
 from ..genomes import Champion, Strategy
+from ..genomes.lessons import Pupil
 from . import keepsakes
 from .agents import stored_game
 from .experiment import Experiment, Stop, merge, overrides, resolve
@@ -182,8 +183,8 @@ def _evolution(experiment: Experiment) -> Evolution:
     if task.games[0].sides and kind.evolves is not Strategy:
         raise InputError(f"{task.spec.name} has two players. Use `coevolve` or `tune`.")
     algorithm = kind(options, task, experiment.seed, start)
-    if task.episode.agent:
-        task.agent_with(algorithm.ask().genome(0, len(task.inputs))).require_fit(task.games[0])
+    if task.episode.agent and not isinstance(players := algorithm.ask(), Pupil):
+        task.agent_with(players.genome(0, len(task.inputs))).require_fit(task.games[0])
     evaluator = Evaluator(task, experiment.workers)
     return Evolution(algorithm, evaluator, experiment.seed, experiment.test_levels)
 
@@ -268,7 +269,9 @@ class _Session:
         progress, stop = self.evolution.progress, self.experiment.stop
         task, best = self.experiment.task, progress.best
         # Winning a sample of the levels solves nothing.
-        whole = not task.training.generate and len(self.evolution.retest_levels) == len(task.levels)
+        whole = not task.training.makes_levels and len(self.evolution.retest_levels) == len(
+            task.levels
+        )
         solved = stop.solved and (progress.finished or (whole and best and best.solved))
         if solved or progress.generations >= (stop.generations or math.inf):
             return True

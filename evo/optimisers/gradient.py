@@ -20,6 +20,8 @@ class EsOptions(Settings):
     """How far each number strays from the centre."""
     rate: float = Field(default=0.3, gt=0, le=1000)
     """How far the centre moves in a generation, as a share of `sigma`."""
+    daring: float = Field(default=4.0, ge=1, le=100)
+    """A vector counts by its rank to this power, so with more only the best few do."""
     half_life: int = Field(default=0, ge=0)
     """The rate is halved after this many generations, a third after twice as many, and so on."""
     decay: float = Field(default=0.002, ge=0, le=1)
@@ -57,8 +59,10 @@ class Es(Optimiser):
     def learn(self, vectors: Array, merit: Array) -> None:
         options, ordered = self.options, np.sort(merit)
         ranks = ordered.searchsorted(merit, "left") + ordered.searchsorted(merit, "right")
-        gains = np.subtract(*np.split(ranks.astype(np.float32), 2))
-        gradient = np.einsum("p,pn->n", gains, self._signs) / max(np.linalg.norm(gains), 1)
+        # Failing badly costs little more than failing at all, or it would learn to try nothing.
+        utility = (ranks / (2 * len(merit))) ** options.daring
+        gains = np.subtract(*np.split(utility.astype(np.float32), 2))
+        gradient = np.einsum("p,pn->n", gains, self._signs) / (np.linalg.norm(gains) or 1)
         self._velocity = _MOMENTUM * self._velocity + (1 - _MOMENTUM) * gradient
         rate = options.rate / (1 + self.generation / (options.half_life or np.inf))
         pull = options.sigma * self._velocity - options.decay * self._centre

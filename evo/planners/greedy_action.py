@@ -37,8 +37,8 @@ def play_out(planners: Sequence[Planner], state: State, max_ticks: int) -> bool:
         return False
     for planner in planners:
         planner.set_up(state)
-    sides = [(each.model.address, each.budget.most_calls) for each in planners]
-    return not _play_out(state.game.engine, state.address, *sides, max_ticks)
+    first, second = [(each.model.address, each.budget.most_calls) for each in planners]
+    return not _play_out(state.game.engine, state.address, first, second, max_ticks)
 
 
 @entry

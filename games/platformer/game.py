@@ -16,7 +16,7 @@ from ..state import State
 from . import frame, glance, senses, survey
 from .generator import generate
 from .layout import BUTTONS, KINDS, MODES, NO_HOME, Body, Home, Rules, World
-from .level import parse
+from .level import parse, stretch
 from .tiles import CHANGES, GIVES, TRAITS, Tile
 
 KERNELS = Kernels(
@@ -81,6 +81,7 @@ class Platformer(Game):
         self._changeable = np.nonzero(changes)
         self._roster_offset = World.size + -(-int(changes.sum()) // 64) * 8
         homes, first_home = self._homes()
+        ledges = survey.find_ledges(traits.T)
         offsets = range(-radius, radius + 1)
         rules = Pinned(
             Rules,
@@ -88,6 +89,8 @@ class Platformer(Game):
             switches=np.cumsum(changes) - 1,
             homes=homes,
             first_home=first_home,
+            ledges=ledges,
+            first_ledge=np.searchsorted(ledges["left"], np.arange(width), "right"),
             offsets=[(right, down) for down in offsets for right in offsets],
             width=width,
             height=height,
@@ -125,6 +128,11 @@ class Platformer(Game):
     @override
     def generate(cls, spec: GameSpec, seed: int, difficulty: float) -> str:
         return generate(seed, difficulty)
+
+    @classmethod
+    @override
+    def vary(cls, spec: GameSpec, level: Level, seed: int, share: float) -> str:
+        return stretch(level, seed, share)
 
     @override
     def sprites(self, state: State) -> list[Sprite]:

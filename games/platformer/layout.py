@@ -105,6 +105,14 @@ class Home(Struct):
     fires: Bool
 
 
+class Ledge(Struct):
+    """A run of cells that can be stood on when the level begins."""
+
+    left: Int32
+    right: Int32  # The column after its last.
+    row: Int32
+
+
 class Rules(Struct):
     """A level and the settings that it is played with."""
 
@@ -112,6 +120,8 @@ class Rules(Struct):
     switches: Table[Int32]  # For each cell that can change, the number of its bit.
     homes: Table[Home]  # Column by column, each from the top.
     first_home: Table[Int32]  # For each column and one more, where its homes start.
+    ledges: Table[Ledge]  # From left to right.
+    first_ledge: Table[Int32]  # For each column, how many begin in or before it.
     offsets: Table[Int8]  # For each grid input, its column and row relative to the player.
     width: Int32
     height: Int32

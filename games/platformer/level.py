@@ -73,6 +73,16 @@ def parse(level: Level) -> Terrain:
     return Terrain(tiles, enemies, _among(text, _WINGED), _marker(text, "M", 0), flag)
 
 
+def stretch(level: Level, seed: int, share: float) -> str:
+    """The level with this share of its columns doubled or dropped. It may no longer be winnable."""
+    text, dice = _characters(level), np.random.default_rng(seed)
+    width = text.shape[1]
+    changed = (dice.random(width) < share) & ~_among(text, "MFtT<>[]").any(axis=0)
+    changed[[0, -1]] = False  # They may be the start and the flag.
+    text = np.repeat(text, np.where(changed, 2 * dice.integers(2, size=width), 1), axis=1)
+    return "\n".join(text.view(f"U{text.shape[1]}").ravel().tolist())
+
+
 def _characters(level: Level) -> Array:
     lines = [line.rstrip() for line in level.text.split("\n")]
     filled = [number for number, line in enumerate(lines) if line]
@@ -91,7 +101,9 @@ def _characters(level: Level) -> Array:
 
 
 def _among(text: Array, characters: str) -> Array:
-    return np.isin(text.view(np.uint32), [ord(character) for character in characters])
+    wanted = np.zeros(128, bool)
+    wanted[[*characters.encode()]] = True
+    return wanted.take(text.view(np.uint32), mode="clip")
 
 
 def _shape_pipes(text: Array, tiles: Array) -> None:

@@ -131,14 +131,14 @@ def test_an_abandoned_batch_leaves_nothing_in_the_next(talker, sent):
 
     with Evaluator(talker, 2) as shared:
         with pytest.raises(TimeoutError):
-            until(lambda: shared.play(*batch(talker), give_up) is None)
+            until(lambda: shared.play(*batch(talker), check=give_up) is None)
         small = batch(talker, 1)
         assert shared.play(*small).tolist() == talker.play(*small).tolist()
 
 
 def test_a_slow_game_is_checked_on_within_a_batch(talker):
     checks = []
-    Evaluator(talker).play(*batch(talker, 110), lambda: checks.append(1))
+    Evaluator(talker).play(*batch(talker, 110), check=lambda: checks.append(1))
     assert len(checks) >= 3
 
 

@@ -84,7 +84,7 @@ def test_the_defaults_win_the_first_level():
 def test_neat_pythons_own_genome_learns_to_cross_a_pit(recurrent):
     algorithm = create(PIT, genome="stock", recurrent=recurrent, population=50)
     best = solve(algorithm, 60)
-    assert (best.solved, best.network.synchronous) == (True, recurrent)
+    assert (best.solved, best.genome.synchronous) == (True, recurrent)
     assert {type(each) for each in algorithm.population.population.values()} == {neat.DefaultGenome}
 
 
@@ -288,7 +288,7 @@ def test_a_run_starts_from_a_champion_and_its_mutants():
 def test_a_stock_run_starts_from_a_stock_champion(recurrent):
     options = {"genome": "stock", "recurrent": recurrent, "population": 50}
     best = solve(create(PIT, **options), 60)
-    assert advance(create(PIT, start=best.network, **options), 2)[0][0] == best.fitness
+    assert advance(create(PIT, start=best.genome, **options), 2)[0][0] == best.fitness
 
 
 @both_genomes

@@ -1,0 +1,218 @@
+"""Episodes in which a dense network tries things at random, and the gradient that they give.
+
+The network has ReLU hidden nodes, and one more output than the game: its guess at what is to come.
+Each other output is the log-odds of pressing that button.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..games import Game, contract
+from ..games.chance import derive_seed, scramble, uniform
+from ..games.compiling import entry, inlined, kernel
+from ..games.contract import WIN, Engine, Header
+from ..games.memory import (
+    Address,
+    Array,
+    Float32,
+    Float64,
+    Int64,
+    Pinned,
+    Struct,
+    Table,
+    UInt64,
+    address,
+    array_at,
+    at,
+    copy_bytes,
+    f32,
+    rows,
+    u64,
+)
+from .controllers import Controllers, sense
+from .episodes import Ending, EpisodeSettings, Terms, conclude, has_lost_patience, pin_terms
+
+_TAPE = 256  # Decisions. A longer episode is learnt from in parts.
+_FORESIGHT = 0.8  # GAE's lambda: how far it trusts what happened over what it had guessed.
+_CRITIC = 0.3  # The weight of the guess's error.
+
+
+class Lesson(Struct):
+    random: UInt64
+    think: Int64
+    controller: Int64
+    reads: Int64
+    hidden: Int64
+    buttons: Int64
+    discount: Float64
+    penalty: Float64
+    curiosity: Float64
+    pace: Float64  # The most progress that one decision usually makes.
+    weights: Table[Float32]
+    # A row for each decision: the network's values, what was pressed, and then the reward.
+    tape: Table[Float32]
+    row: Int64
+    scratch: Table[Float32]
+
+
+@dataclass(frozen=True)
+class Pupil:
+    """It plays as one player does. Each of its endings sums up `episodes`, and has a gradient."""
+
+    network: Controllers
+    weights: int
+    hidden: int
+    episodes: int
+    aims: dict[str, float]
+    """The `discount`, `penalty` and `curiosity` of a `Lesson`."""
+
+    def __len__(self) -> int:
+        return 1
+
+    def span(self, first: int, end: int) -> Pupil:
+        return self
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        fields = [(name, Ending.dtype[name]) for name in Ending.dtype.names or ()]
+        return np.dtype([*fields, ("gradient", np.float32, self.weights)], align=True)
+
+    def play(
+        self, game: Game, seeds: Array, settings: EpisodeSettings, check: Callable[[], None]
+    ) -> Array:
+        network, buttons = self.network, len(game.outputs)
+        [reads], [values] = network.words(0), network.words(1)
+        lesson = Pinned(
+            Lesson,
+            think=network.think_address(),
+            controller=network.data.ctypes.data,
+            reads=reads,
+            hidden=self.hidden,
+            buttons=buttons,
+            pace=game.outlook.pace * settings.repeat,
+            weights=network.data.view(np.float32)[-self.weights :],
+            tape=np.empty((_TAPE + 1, values + buttons + 1), np.float32),
+            row=values + buttons + 1,
+            scratch=np.empty(self.hidden + buttons + 1, np.float32),
+            **self.aims,
+        )
+        pinned_terms = pin_terms(settings)
+        results, endings = np.zeros(len(seeds), self.dtype), np.zeros(self.episodes, Ending.dtype)
+        for result, seed in zip(results, seeds.tolist(), strict=True):
+            check()
+            terms = lesson.address, pinned_terms.address, seed, endings, result["gradient"]
+            while fault := _learn(game.engine, game.allocate(), *terms):
+                game.recover(fault)
+            result["fitness"], result["steps"] = endings["fitness"].mean(), endings["steps"].sum()
+            result["outcome"] = endings["outcome"][0]
+        return results[None]
+
+
+@entry
+def _learn(
+    engine_address: Address,
+    buffer: Array,
+    lesson_address: Address,
+    terms_address: Address,
+    seed: int,
+    endings: Array,
+    gradient: Array,
+) -> int:
+    engine, lesson, state = at(Engine, engine_address), at(Lesson, lesson_address), address(buffer)
+    head, terms = at(Header, state), at(Terms, terms_address)
+    lesson.random, gradient[:] = scramble(seed), 0
+    for episode in range(len(endings)):
+        contract.start(engine, state, derive_seed(seed, episode))
+        furthest, improved_at, count = head.progress, 0, 0
+        while contract.playing(state) and head.tick < terms.max_ticks:
+            row = _row(lesson, count)
+            sense(engine, state, lesson.think, lesson.controller, address(row))
+            if count == _TAPE:
+                _look_back(lesson, count, row[lesson.reads + lesson.buttons], gradient)
+                copy_bytes(lesson.tape.address, address(row), 4 * lesson.row)
+                row, count = _row(lesson, 0), 0
+            before = head.progress
+            action = contract.decide(engine, state, _try_buttons(lesson, row))
+            for _ in range(terms.repeat):
+                contract.step(engine, state, action)
+            row[-1], count = (
+                (head.progress - before) / lesson.pace * (1 - lesson.discount),
+                count + 1,
+            )
+            if head.progress > furthest:
+                furthest, improved_at = head.progress, head.tick
+            elif has_lost_patience(terms, head.tick, improved_at):
+                break
+        if head.fault:
+            break
+        _look_back(lesson, count, 1.0 if head.outcome == WIN else -lesson.penalty, gradient)
+        conclude(endings[episode], head, terms)
+    return head.fault
+
+
+@inlined
+def _row(lesson: Lesson, number: int) -> Array:
+    return array_at(np.float32, lesson.tape.address + 4 * number * lesson.row, lesson.row)
+
+
+@inlined
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
+
+
+@inlined
+def _try_buttons(lesson: Lesson, row: Array) -> Address:
+    """Press each at its own odds. Of those pressed, the likeliest has the highest output."""
+    outputs = row[lesson.row - lesson.buttons - 1 :]
+    for button in range(lesson.buttons):
+        chance = _chance(row[lesson.reads + button])
+        outputs[button] = chance if uniform(lesson) < chance else chance - 1
+    return address(outputs)
+
+
+@kernel
+def _look_back(lesson: Lesson, count: int, future: float, gradient: Array) -> None:
+    """Favour what was pressed where things went better than the network had guessed."""
+    buttons, wishes, advantage = lesson.buttons, rows(lesson.scratch), 0.0
+    for number in range(count - 1, -1, -1):
+        row = _row(lesson, number)
+        guess = row[lesson.reads + buttons]
+        advantage = row[-1] + lesson.discount * (future + _FORESIGHT * advantage) - guess
+        future, wishes[buttons] = guess, _CRITIC * advantage
+        for button in range(buttons):
+            tried = row[lesson.row - buttons - 1 + button]
+            chance = tried if tried > 0 else tried + 1
+            doubt = -chance * (1 - chance) * row[lesson.reads + button]  # The slope of entropy.
+            wishes[button] = advantage * ((tried > 0) - chance) + lesson.curiosity * doubt
+        _propagate(lesson, row, gradient)
+
+
+@inlined
+def _propagate(lesson: Lesson, row: Array, gradient: Array) -> None:
+    """Pass the outputs' wishes back to the weights, which lie as `dense.Shape` says."""
+    reads, hidden, outputs = lesson.reads, lesson.hidden, lesson.buttons + 1
+    wishes = array_at(np.float32, lesson.scratch.address, outputs)
+    inner = array_at(np.float32, lesson.scratch.address + 4 * outputs, hidden)
+    second, weights = (reads + 1) * hidden, rows(lesson.weights)
+    for node in range(hidden):
+        signal, wish = row[u64(reads + outputs + node)], f32(0)
+        if signal:
+            for output in range(outputs):
+                wish += weights[u64(second + node * outputs + output)] * wishes[u64(output)]
+            _add(gradient, second + node * outputs, signal, wishes)
+        inner[u64(node)] = wish
+    _add(gradient, second + hidden * outputs, f32(1), wishes)
+    _add(gradient, reads * hidden, f32(1), inner)
+    for source in range(reads):
+        if row[u64(source)]:
+            _add(gradient, source * hidden, row[u64(source)], inner)
+
+
+@inlined
+def _add(gradient: Array, start: int, factor: float, wishes: Array) -> None:
+    for place in range(len(wishes)):
+        gradient[u64(start + place)] += factor * wishes[u64(place)]
