@@ -19,8 +19,9 @@ from .planners import labels
 from .task import Players, Task
 
 _OPTIMISERS: dict[str, type[Optimiser]] = {"cma": Cma, "ga": Ga, "es": Es}
-_MOST_FAMOUS = 64  # A full hall loses every other member.
-_EXPLOITER_LIFE = 12  # Generations, after which it joins the hall and begins again.
+_MOST_FAMOUS = 64
+_FAME_EVERY = 5  # Generations, after which the champion joins the hall.
+_ERA = 20  # Generations, after which an exploiter joins it, and begins again from random weights.
 _USUAL_WEIGHT = 5  # Only the proportions of weights matter, so they are written at this size.
 
 
@@ -32,18 +33,18 @@ class Coevolve(Algorithm):
     defaults = {
         "game.name": "skirmish",
         "episode.agent": "greedy-action",
-        "episode.samples": 8,
+        "episode.samples": 24,
         "stop.solved": False,
     }
 
     class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
         optimiser: Literal["cma", "ga", "es"] = "cma"
         """What moves the weights."""
-        population: int = Field(default=32, ge=8, le=10_000, multiple_of=4)
+        population: int = Field(default=48, ge=8, le=10_000, multiple_of=4)
         """How many sets of weights each generation tries. Each exploiter adds half as many."""
-        sigma: float = Field(default=0.5, gt=0, le=1000)
+        sigma: float = Field(default=1.0, gt=0, le=1000)
         """The size of the steps, for weights that are about 1."""
-        scheme: Literal["hall-of-fame", "league"] = "hall-of-fame"
+        scheme: Literal["hall-of-fame", "league"] = "league"
         """A league adds two exploiters: one of the present champion, and one of the whole hall."""
         outsiders: Annotated[
             list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
@@ -67,6 +68,7 @@ class Coevolve(Algorithm):
         self._main = self._optimiser(first, options.population, 0)
         exploiters = (1, 2) if options.scheme == "league" else ()
         self._exploiters = [self._optimiser(first, options.population // 2, n) for n in exploiters]
+        self._champion = first  # A running mean of the main population's centre.
         self._hall, self._beaten = first[None], np.array([0.5])
 
     def _optimiser(self, start: Array, population: int, number: int) -> Optimiser:
@@ -84,15 +86,15 @@ class Coevolve(Algorithm):
 
     @override
     def ask(self) -> Lineup:
-        """All of one population meet the same opponents: the champion and the hall, in turns."""
+        """All of one population meet the same opponents: some of the hall, and the champion."""
         dice, pairs = self._main.dice().spawn(1)[0], (self._task.episode.samples + 1) // 2
         dread = (1 - self._beaten) ** 2 + 0.01  # Those that it has yet to beat come up most.
         self._met = dice.choice(len(self._hall), pairs, p=dread / dread.sum())
         champion, famous = (
-            self._agent(self._main.centre),
+            self._agent(self._champion),
             [*map(self._agent, self._hall[self._met])],
         )
-        mixed = [champion if place % 2 else each for place, each in enumerate(famous)]
+        mixed = [*famous[: max(pairs - 1, 1)], champion]
         fixtures = zip(self._optimisers(), (mixed, [champion], famous), strict=False)
         return Lineup(
             [
@@ -109,7 +111,7 @@ class Coevolve(Algorithm):
     def tell(self, endings: Array) -> dict[str, float]:
         main, beaten = self._main, self._beaten.copy()
         own = endings["fitness"][: len(main.ask())]
-        for place in range(0, len(self._met), 2):
+        for place in range(max(len(self._met) - 1, 1)):
             score = own[..., 2 * place : 2 * place + 2].mean()
             beaten[self._met[place]] += (score - beaten[self._met[place]]) / 2
         fitness = mean_fitness(endings)
@@ -117,24 +119,30 @@ class Coevolve(Algorithm):
             merit, fitness = np.split(fitness, [len(optimiser.ask())])
             optimiser.tell(merit)
 
-        newcomers = [main.centre]
-        for exploiter in self._exploiters if main.generation % _EXPLOITER_LIFE == 0 else ():
-            newcomers.append(exploiter.centre)
-            exploiter.start = main.centre
-            exploiter.restart()
+        self._champion = _scaled(5 * self._champion + _scaled(main.centre, 1), 1)
+        newcomers = [self._champion] * (main.generation % _FAME_EVERY == 0)
+        if main.generation % _ERA == 0:
+            # Small steps settle on what beats the last rivals, so each era takes large ones again.
+            main.start = self._champion
+            for exploiter in self._exploiters:
+                newcomers.append(exploiter.centre)
+                exploiter.start = exploiter.dice().standard_normal(len(main.start))
+            for optimiser in self._optimisers():
+                optimiser.restart()
         self._hall = np.vstack([self._hall, *newcomers])
-        self._beaten = np.append(beaten, [0.5] * len(newcomers))
-        if len(self._hall) > _MOST_FAMOUS:
-            self._hall, self._beaten = self._hall[::2], self._beaten[::2]
+        self._beaten = np.append(beaten, [0.25] * len(newcomers))
+        if len(self._hall) > _MOST_FAMOUS:  # The most beaten one leaves, but never the first.
+            kept = np.sort(np.argsort(np.append(0, self._beaten[1:]), kind="stable")[:_MOST_FAMOUS])
+            self._hall, self._beaten = self._hall[kept], self._beaten[kept]
         return {}
 
     @override
     def finalists(self, players: Players, fitness: Array) -> Lineup:
-        return Lineup([Entrant(self._agent(self._main.centre), self._outsiders[:1])])
+        return Lineup([Entrant(self._agent(self._champion), self._outsiders[:1])])
 
     @override
     def measure(self, play: Callable[[Players], Array]) -> dict[str, float]:
-        champion, spread = self._agent(self._main.centre), np.linspace(0, len(self._hall) - 2, 10)
+        champion, spread = self._agent(self._champion), np.linspace(0, len(self._hall) - 1, 10)
         rivals = {each.label: [each] for each in self._outsiders[1:]}
         rivals["past champions"] = [*map(self._agent, self._hall[spread.astype(int)])]
         scores = mean_fitness(play(Lineup([Entrant(champion, each) for each in rivals.values()])))
@@ -142,16 +150,24 @@ class Coevolve(Algorithm):
 
     @override
     def save(self) -> dict[str, Array]:
-        saved = {"hall": self._hall, "beaten": self._beaten}
+        starts = np.array([each.start for each in self._optimisers()])
+        saved = {
+            "hall": self._hall,
+            "beaten": self._beaten,
+            "champion": self._champion,
+            "starts": starts,
+        }
         for number, optimiser in enumerate(self._optimisers()):
             saved |= optimiser.save(f"{number}:")
         return saved
 
     @override
     def restore(self, saved: Mapping[str, Array]) -> None:
+        self._champion = saved["champion"].astype(float).reshape(self._champion.shape)
         self._hall = saved["hall"].astype(float).reshape(-1, self._hall.shape[1])
         self._beaten = saved["beaten"].astype(float).reshape(len(self._hall))
         for number, optimiser in enumerate(self._optimisers()):
+            optimiser.start = saved["starts"][number].reshape(self._champion.shape)
             optimiser.restore(saved, f"{number}:")
         self.ask()
 

@@ -25,7 +25,7 @@ class Tune(Algorithm):
     """Tunes the settings of `episode.agent`: CMA-ES for numbers, and NTBEA for choices."""
 
     evolves = Strategy
-    defaults = {"episode.agent": "rhea", "stop.solved": False}
+    defaults = {"episode.agent": "rhea", "training.retest_share": 0.2, "stop.solved": False}
 
     class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
         settings: Annotated[list[str], BeforeValidator(words)] = []

@@ -39,7 +39,7 @@ class Ga(Optimiser):
     Options = GaOptions
 
     def __init__(self, options: GaOptions, start: Array, seed: int | list[int]) -> None:
-        super().__init__(options, start.astype(np.float32), seed)
+        super().__init__(options, start, seed)
         self.toolbox: Any = base.Toolbox()
         self.toolbox.register("clone", _Individual, "f")
         self.toolbox.register(
@@ -51,7 +51,7 @@ class Ga(Optimiser):
 
     @override
     def reset(self) -> None:
-        self._parents, self._merit = self.start[None], np.zeros(1)
+        self._parents, self._merit = self.start[None].astype(np.float32), np.zeros(1)
 
     @property
     @override

@@ -34,12 +34,13 @@ class Es(Optimiser):
     Options = EsOptions
 
     def __init__(self, options: EsOptions, start: Array, seed: int | list[int]) -> None:
-        super().__init__(options, start.astype(np.float32), seed)
+        super().__init__(options, start, seed)
         self.reset()
 
     @override
     def reset(self) -> None:
-        self._centre, self._velocity = self.start, np.zeros_like(self.start)
+        self._centre = self.start.astype(np.float32)
+        self._velocity = np.zeros_like(self._centre)
 
     @property
     @override

@@ -45,7 +45,7 @@ def test_the_survey_measures_what_lies_ahead():
     rows = ["-" * 20, "-------%%%----------", "--M-y-------------F-", "XXXXX------XXXXXXXXX"]
     spec = games.find_game("platformer", {"view": "survey"})
     game = games.build(spec, Level(name="ledges", text="\n".join(rows)))
-    state = game.start()
+    (state := game.start()).step(0)
     seen = dict(zip(game.inputs.extras, state.observe()[game.inputs.cells :], strict=True))
     assert [seen[f"pit {n:+}"] for n in range(10)] == [0, 0, 0, 1, 1, 1, 1, 1, 1, 0]
     expected = {"edge near": 1 - 2.5 / 3, "ledge 1 near": 1 - 4.5 / 8, "ledge 2 near": 1 - 8.5 / 8}

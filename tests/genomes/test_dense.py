@@ -50,7 +50,8 @@ def test_the_gradient_of_the_guess_is_that_of_its_squared_error(ticks):
     """All buttons are off for certain, so the player stands still and meets one state."""
     game = games.build(games.find_game("platformer"), games.Level(name="flat", text="M--F\nXXXX"))
     state = game.start()
-    state.step(0)
+    for _ in range(3):
+        state.step(0)
     seen, hidden = (game.start() if ticks == 1 else state).observe(), 4
     template = Template.dense([*range(len(seen))], hidden, 6, False, ("relu", "identity"))
     weights = np.random.default_rng(0).normal(0, 0.3, len(template.weights))

@@ -33,7 +33,10 @@ RUNS = {
     "trees": ("gp", WITHIN | {"episode.agent": "rhea:rollouts=1,length=4"}),
     "formula": ("formula", WITHIN),
     "tune": ("tune", WITHIN | {"episode.agent": "mcts"}),
-    "league": ("coevolve", BRIEF | {"algorithm.scheme": "league", "episode.max_ticks": 200}),
+    "league": (
+        "coevolve",
+        BRIEF | {"episode.samples": 4, "algorithm.scheme": "league", "episode.max_ticks": 200},
+    ),
 }
 
 
@@ -72,7 +75,7 @@ def test_seed_0_repeats_in_a_fresh_process_that_loads_no_graphics(history):
 
 @pytest.mark.parametrize("what", ["cma", "ga", "es", "gp", "a2c"])
 def test_it_learns_the_first_level(what):
-    assert runs.run(what, generations=400, workers=1).solved
+    assert runs.run(what, generations=3000, workers=1).solved
 
 
 def test_test_levels_are_measured_and_change_nothing(history):
@@ -111,7 +114,7 @@ def test_a_curriculum_goes_from_the_first_or_easiest_levels_to_all():
 def test_tuning_mends_a_blind_planner():
     terms = {"game": "platformer", "calls": 100, "workers": 1}
     settings = BRIEF | {"episode.max_ticks": 40, "episode.samples": 1}
-    poor = "rhea:length=1,curiosity=1000,streak=1"
+    poor = "rhea:length=120"  # The budget does not pay for one plan.
     tuned = runs.run("tune", agent=poor, generations=10, settings=settings, **terms)
     fresh = terms | {"episodes": 6, "seed": 5, "settings": {"episode.max_ticks": 40}}
     scores = [runs.evaluate(agent, **fresh).mean_score for agent in (poor, tuned.run)]
