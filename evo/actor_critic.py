@@ -27,7 +27,7 @@ class ActorCritic(Algorithm):
     class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
         hidden: int = Field(default=64, ge=1, le=10_000)
         """The hidden nodes."""
-        episodes: int = Field(default=8, ge=1, le=1000)
+        episodes: int = Field(default=12, ge=1, le=1000)
         """How many it plays on each level of a generation."""
         rate: float = Field(default=0.004, gt=0, le=1)
         """The size of Adam's steps."""

@@ -71,7 +71,7 @@ class Agent(Settings):
         if game.sides and not self.planner:
             raise InputError(f"{self.label}: a champion cannot play a game of two. Name a planner.")
         for part, key in (self.controller, "rollout"), (self.formula, "selection"):
-            if part and self.planner and key not in self.options:
+            if part and self.planner and not {"rollout", key} <= self.options.keys():
                 raise InputError(f"{self.label} takes no evolved `{key}`. Try `mcts`.")
         own, shape = self.controller, (len(game.inputs), len(game.outputs))
         if own and (own.inputs, own.outputs) != shape:
@@ -89,11 +89,10 @@ class Agent(Settings):
 @lru_cache(64)
 def planner_named(label: str, calls: int | None, ms: float | None) -> Agent:
     """A planner that needs no champion's file, as a run's own planners must."""
-    if named := labels.split(label)[1].keys() & {"rollout", "selection", "weights"}:
-        raise InputError(
-            f"{label}: within a run, a planner cannot load `{named.pop()}` from a file."
-        )
-    return Agent.named(label, calls, ms)
+    agent = Agent.named(label, calls, ms)
+    if "rollout" in agent.options and (agent.options["rollout"] or agent.options.get("selection")):
+        raise InputError(f"{label}: within a run, a planner cannot load a champion.")
+    return agent
 
 
 def built_in(label: str) -> str:

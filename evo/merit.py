@@ -46,7 +46,8 @@ class Merit:
 
     def _novelty(self, endings: Array) -> Array:
         """The mean distance to the nearest others, past and present, by where episodes end."""
-        ends = np.hstack([endings[axis].mean(axis=2, dtype=float) for axis in "xy"])
+        axes = ("x", "y") if endings["x"].any() or endings["y"].any() else ("steps", "score")
+        ends = np.hstack([endings[axis].mean(axis=2, dtype=float) for axis in axes])
         if self._archive.shape[1] != ends.shape[1]:  # A curriculum has added levels.
             self._archive = ends[:0]
         others = np.vstack([ends, self._archive])

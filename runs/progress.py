@@ -35,7 +35,8 @@ def follow(start: Callable[[Callback], Result], as_json: bool, watch: bool) -> N
         else:
             terminal.notes.print("Interrupted in the first generation, so there is no champion.")
         raise
-    _report(result, "Solved" if result.solved else "Stopped, not solved", as_json)
+    unsolved = "Stopped" if Champion.load(result.champion).strategy else "Stopped, not solved"
+    _report(result, "Solved" if result.solved else unsolved, as_json)
     if display.window:
         sys.stdout.flush()
         display.window.wait()

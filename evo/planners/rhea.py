@@ -40,7 +40,7 @@ class Rhea(Planner):
         shift: bool = True
         """Keep the plans for the next decision, less their first move."""
         rollouts: int = Field(default=0, ge=0, le=1000)
-        """How many rollouts, half a plan long, follow each plan."""
+        """How many rollouts, half a plan long, follow each plan. With a policy, at least 1."""
         seeding: Literal["random", "one-step", "mcts"] = "random"
         """Where a new population comes from: chance, or the mutants of one searched plan."""
         repeat: int = Field(default=1, ge=1, le=1000)
@@ -130,8 +130,8 @@ class Rhea(Planner):
 
     def _evaluate(self, plans: list[Plan]) -> list[Plan]:
         """Give each plan its value. Returns those that the budget paid for."""
-        options = self.options
-        values = self.model.evaluate(self._actions(plans), options.fitness, options.rollouts)
+        rollouts = self.options.rollouts or int(self.guide is not None)
+        values = self.model.evaluate(self._actions(plans), self.options.fitness, rollouts)
         for plan, value in zip(plans, values.tolist(), strict=False):
             plan.value = value
         return plans[: len(values)]
