@@ -70,16 +70,17 @@ def originals(seed: int) -> None:
             level.stem for level, each in zip(ORIGINALS, results, strict=True) if not each.solved
         ]
         print(
-            f"{algorithm}: {len(times)} of 15, median {statistics.median(times):.1f} s. Lost: {lost}"
+            f"{algorithm}: {len(times)} of 15, median {statistics.median(times):.1f} s, lost {lost}"
         )
 
 
 def tree(seed: int) -> None:
-    result = run("gp", level=ORIGINALS, seconds=60, seed=seed)
-    program = Champion.load(result.champion).program
-    assert program is not None
-    print(f"One tree for all 15 wins {runs.evaluate(result.run).wins} (target: 3)")
-    print(f"It has {len(simplified(program).steps)} nodes. The run is in {result.run}")
+    for count in 3, 15:
+        result = run("gp", level=ORIGINALS[:count], seconds=60, seed=seed)
+        program = Champion.load(result.champion).program
+        assert program is not None
+        print(f"One tree for the first {count} wins {runs.evaluate(result.run).wins} (target: 3)")
+        print(f"  {len(simplified(program).steps)} nodes, after {result.seconds:.1f} s")
 
 
 def compare(game: str, agents: list[str], count: int, seed: int, **budget: Any) -> None:

@@ -21,7 +21,7 @@ from .task import Players, Task
 _OPTIMISERS: dict[str, type[Optimiser]] = {"cma": Cma, "ga": Ga, "es": Es}
 _MOST_FAMOUS = 64
 _FAME_EVERY = 5  # Generations, after which the champion joins the hall.
-_ERA = 20  # Generations, after which an exploiter joins it, and begins again from random weights.
+_ERA = 20  # Generations, after which an exploiter joins it, and begins again.
 _USUAL_WEIGHT = 5  # Only the proportions of weights matter, so they are written at this size.
 
 
@@ -33,7 +33,8 @@ class Coevolve(Algorithm):
     defaults = {
         "game.name": "skirmish",
         "episode.agent": "greedy-action",
-        "episode.samples": 24,
+        "episode.samples": 16,
+        "training.retest_share": 0.012,
         "stop.solved": False,
     }
 
@@ -124,9 +125,11 @@ class Coevolve(Algorithm):
         if main.generation % _ERA == 0:
             # Small steps settle on what beats the last rivals, so each era takes large ones again.
             main.start = self._champion
-            for exploiter in self._exploiters:
+            dice = main.dice()
+            starts = _scaled(dice.choice(self._hall), 1), dice.standard_normal(len(main.start))
+            for exploiter, start in zip(self._exploiters, starts, strict=False):
                 newcomers.append(exploiter.centre)
-                exploiter.start = exploiter.dice().standard_normal(len(main.start))
+                exploiter.start = start
             for optimiser in self._optimisers():
                 optimiser.restart()
         self._hall = np.vstack([self._hall, *newcomers])

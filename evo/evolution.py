@@ -10,13 +10,15 @@ import numpy as np
 from ..games import Level
 from ..games.contract import WIN
 from ..games.memory import Array
-from ..genomes import Genome
+from ..genomes import Genome, Strategy
 from ..genomes.controllers import Controllers
 from ..genomes.episodes import mean_fitness
+from ..genomes.genome import is_controller
 from ..genomes.lessons import Pupil
 from .algorithm import Algorithm
 from .evaluator import Evaluator
 from .merit import undominated
+from .planners import labels
 from .syllabus import Syllabus
 from .task import RETESTING, TESTING, TRAINING, Contenders, Players
 
@@ -70,10 +72,12 @@ class Evolution:
         evaluator: Evaluator,
         seed: int,
         test_levels: Sequence[Level] = (),
+        start: Genome | None = None,
     ) -> None:
         self.algorithm, self.evaluator, self.seed = algorithm, evaluator, seed
         self.task = task = evaluator.task
         self.progress, self.test_levels = Progress(), test_levels
+        self._start = start
         self._varies = task.varies or algorithm.explores
         self._syllabus = Syllabus(task.training, task.spec, task.levels, seed)
         self.retest_levels = self._syllabus.retested()
@@ -84,16 +88,32 @@ class Evolution:
 
     def restore(self, progress: Progress, saved: Mapping[str, Array]) -> None:
         """Go on from `progress` and the algorithm's `save`. Raises if either is damaged."""
-        if progress.best is None or not self.task.fits(progress.best.genome):
-            raise ValueError("its champion does not fit the game's inputs and outputs")
+        kept = [progress.best, *progress.front]
+        if not all(each and self._could_evolve(each.genome) for each in kept):
+            raise ValueError("its champion does not fit the game's inputs and outputs, or the run")
         if progress.generations < 1 or progress.stage < 0:
             raise ValueError("it counts no generations")
         self.algorithm.restore(saved)
         self.progress = progress
 
+    def _could_evolve(self, genome: Genome) -> bool:
+        """A saved genome may be played, so it must name no planner that the run does not."""
+        agent = self.task.episode.agent
+        if isinstance(genome, Strategy):
+            code = {
+                labels.split(each)[0]
+                for each in (genome.agent, genome.opponent)
+                if labels.runs_code(each)
+            }
+            return self.algorithm.evolves is Strategy and code <= {labels.split(agent)[0]}
+        plays = is_controller(genome) or bool(agent)
+        return isinstance(genome, self.algorithm.evolves) and plays and self.task.fits(genome)
+
     def warm_up(self) -> None:
         """Compile what the first generation needs, so that no clock counts it."""
-        self.task.warm_up(first := self.algorithm.ask().span(0, 1))
+        first = self.algorithm.ask().span(0, 1)
+        if self.task.training.rehearsal:
+            self.task.warm_up(first)
         self.task.warm_up(self._fielded(first))
 
     def step(self, check: Callable[[], None] = lambda: None) -> dict[str, float]:
@@ -115,12 +135,15 @@ class Evolution:
             finished=self.algorithm.finished,
         )
         if not (self._varies or isinstance(players, Pupil)):
+            if number == 0 and self._start:  # It may be better than all its mutants.
+                own = task.players_for([self._start])
+                now = self._judged(now, own, play(own, seeds))
             now = self._judged(now, players, endings)
         elif number >= before.retest_due:  # The top of a noisy generation is partly luck.
             finalists = self._finalists(players, fitness)
             tests = play(self._fielded(finalists), self.retest_seeds, self.retest_levels)
-            pause = math.floor(tests.size / endings.size / task.training.retest_share - 1e-9)
-            due = task.training.rehearsal - 1 if rehearsing else number + 1 + pause
+            played = endings.size * (players.episodes if isinstance(players, Pupil) else 1)
+            due = self._next_retest(number + 1, tests.size / played)
             now = replace(now, steps=now.steps + int(tests["steps"].sum()), retest_due=due)
             now = self._judged(now, finalists, tests)
             figures |= self.algorithm.measure(partial(play, seeds=self.retest_seeds))
@@ -128,6 +151,16 @@ class Evolution:
         if now.best and (trial := now.best.trial):
             figures |= {"test": trial.fitness, "test_wins": trial.win_rate}
         return figures
+
+    def _next_retest(self, done: int, cost: float) -> int:
+        """After how many generations. `cost` is a retest's episodes for each of a generation's.
+
+        Early ones come sooner than their share allows, so that a short run has a fair champion.
+        """
+        training = self.task.training
+        if done < training.rehearsal:
+            return min(10 * done, training.rehearsal) - 1
+        return done + min(math.floor(cost / training.retest_share - 1e-9), done - 1)
 
     def _fixtures(self) -> tuple[Sequence[int | Level], Array]:
         """This generation's levels and seeds."""

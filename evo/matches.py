@@ -16,6 +16,7 @@ from ..genomes.genome import packed
 from .interrupts import keeping_ctrl_c
 from .planners import Budget, Planner, labels, planner_class
 from .planners.greedy_action import play_out
+from .planners.guidance import GuidedOptions
 
 _POINTS = {Outcome.WIN: 1.0, Outcome.DRAW: 0.5, Outcome.LOSS: 0.0}
 
@@ -89,10 +90,11 @@ class Agent(Settings):
 @lru_cache(64)
 def planner_named(label: str, calls: int | None, ms: float | None) -> Agent:
     """A planner that needs no champion's file, as a run's own planners must."""
-    agent = Agent.named(label, calls, ms)
-    if "rollout" in agent.options and (agent.options["rollout"] or agent.options.get("selection")):
+    name, written = labels.split(label)
+    is_guided = issubclass(planner_class(name).Options, GuidedOptions)
+    if written.keys() & ({"weights", "rollout", "selection"} if is_guided else {"weights"}):
         raise InputError(f"{label}: within a run, a planner cannot load a champion.")
-    return agent
+    return Agent.named(label, calls, ms)
 
 
 def built_in(label: str) -> str:

@@ -91,7 +91,7 @@ class Task:
         part = "controller" if is_controller(genome) else "formula"
         return self.agent(self.episode.agent).model_copy(update={part: genome})
 
-    def players_for(self, genomes: Sequence[Genome]) -> Players:
+    def players_for(self, genomes: Sequence[Genome]) -> Contenders:
         """They play by themselves, or as parts of `episode.agent`. Only one can do the former."""
         if not self.episode.agent:
             [genome] = genomes

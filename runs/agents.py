@@ -45,18 +45,23 @@ def is_planner(agent: Name) -> bool:
     return name in PLANNERS or name.endswith(".py")
 
 
-def find_planner(label: str, calls: int | None, ms: float | None) -> Agent:
-    """Read `name:key=value,key=value`, and load the champions that it names."""
+def with_weights(label: str) -> str:
+    """`label`, with any `weights=CHAMPION` written out."""
     name, written = labels.split(label)
     if source := written.pop("weights", None):
         strategy = find_champion(source).strategy
         evolved = labels.split(strategy.agent)[1] if strategy else {}
         if not (weights := {k: v for k, v in evolved.items() if k.startswith("weights.")}):
             raise InputError(f"{label}: {source} has no evolved weights. `coevolve` makes them.")
-        written = weights | written
-    agent = Agent.named(labels.changed(name, written) if source else label, calls, ms)
+        return labels.changed(name, weights | written)
+    return label
+
+
+def find_planner(label: str, calls: int | None, ms: float | None) -> Agent:
+    """Read `name:key=value,key=value`, and load the champions that it names."""
+    agent = Agent.named(with_weights(label), calls, ms)
     parts: dict[str, Any] = {"label": label}
-    if issubclass(planner_class(name).Options, GuidedOptions):
+    if issubclass(planner_class(agent.planner).Options, GuidedOptions):
         if source := agent.options["rollout"]:
             if not is_controller((guide := find_champion(source)).genome):
                 raise InputError(f"{label}: {source} is no rollout policy, network or tree.")
@@ -165,14 +170,16 @@ def champion_task(
     """
     spec = stored_game(agent, champion.game, game)
     _require_no_code(agent, champion)
+    if "episode.agent" in (settings or {}):
+        raise InputError(
+            f"{agent}: a champion keeps its agent. Name another as in mcts:rollout=RUN."
+        )
     sections = _sections(spec.settings, dict(champion.episode), settings)
     spec = games.configure(spec, sections["game"])
     same_game = (spec.kind, spec.source) == (champion.game.kind, champion.game.source)
     chosen = champion.levels if same_game and not levels else games.find_levels(spec, levels)
     task = Task(spec, tuple(chosen), EpisodeSettings.parse(sections["episode"], "episode."))
     require_player(spec, task.episode)
-    if not (task.episode.agent or is_controller(champion.genome)):
-        raise InputError(f"{agent}: this champion is a part of a planner, and needs its agent.")
     require_fit(agent, champion, task)
     return task
 

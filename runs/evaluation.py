@@ -97,9 +97,8 @@ def evaluate(
     champion = None if is_planner(agent) else find_champion(agent)
     terms = game, names(level), settings
     task = champion_task(agent, champion, *terms) if champion else new_task(*terms)
-    if champion:
-        opponent, calls, ms = own_terms(champion, task, opponent, calls, ms)
-    others = find_opponents(task.spec, None if opponent is None else str(opponent), calls, ms)
+    opponent, calls, ms = own_terms(champion, task, opponent, calls, ms)
+    others = find_opponents(task.spec, opponent, calls, ms)
     programme = Programme([find_agent(os.fspath(agent), calls, ms), *others], task.venues)
     if champion and not others:
         if champion.episode.agent:
@@ -134,13 +133,17 @@ def evaluate(
 
 
 def own_terms(
-    champion: Champion, task: Task, opponent: Name | None, calls: int | None, ms: float | None
-) -> tuple[Name | None, int | None, float | None]:
+    champion: Champion | None,
+    task: Task,
+    opponent: Name | None,
+    calls: int | None,
+    ms: float | None,
+) -> tuple[str | None, int | None, float | None]:
     """The opponent and the budget that a champion was measured with, unless others are given."""
-    if opponent is None and champion.strategy and sides_of(task.spec):
+    if opponent is None and champion and champion.strategy and sides_of(task.spec):
         opponent = champion.strategy.opponent or None
     budget = (task.episode.calls, task.episode.ms) if calls is None and ms is None else (calls, ms)
-    return opponent, *budget
+    return None if opponent is None else os.fspath(opponent), *budget
 
 
 def _evaluate_champion(

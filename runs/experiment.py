@@ -21,7 +21,7 @@ from ..games.errors import suggest
 from ..games.files import read_text
 from ..games.settings import Settings
 from ..genomes import EpisodeSettings, Genome, Strategy
-from .agents import CHAMPION_FILE, find_champion, require_fit, require_player
+from .agents import CHAMPION_FILE, find_champion, require_fit, require_player, with_weights
 
 MAX_CHARACTERS = 1_000_000
 
@@ -122,6 +122,7 @@ def resolve(what: Name, changes: Mapping[str, Any]) -> Experiment:
     else:
         levels = Syllabus(training, spec, (), written.seed).fixed_levels()
     given = written.episode.model_dump(exclude_unset=True)
+    given["agent"] = with_weights(written.episode.agent)
     usual = _planner_terms(spec, len(levels), given) if written.episode.agent else {}
     episode = EpisodeSettings.parse(
         {**games.game_class(spec).episode_defaults, **usual, **given}, "episode."

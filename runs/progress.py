@@ -13,6 +13,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from ..evo.planners import labels
 from ..games.errors import counted
 from ..genomes import Champion
 from . import terminal
@@ -146,7 +147,12 @@ def _report(result: Result, verdict: str, as_json: bool) -> None:
     print(summary(result, verdict))
     print(f"The run is in {result.run}", *(f"with {plot.name}" for plot in result.plots), sep=", ")
     run, game = result.run, _game(result.champion)
+    champion = Champion.load(result.champion)
     suggestions = {"see it play": ["watch", run, *game], "look inside it": ["inspect", run]}
+    if labels.runs_code(champion.episode.agent):  # No saved file gets it run.
+        agent = champion.strategy.agent if champion.strategy else champion.episode.agent
+        suggestions["see it play"] = ["watch", agent, "--game", champion.game.name]
+        game = [*game, "--agent", champion.episode.agent]
     if verdict.startswith("Interrupted"):
         suggestions["go on"] = ["resume", run, *game]
     elif not result.solved:

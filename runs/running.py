@@ -186,7 +186,7 @@ def _evolution(experiment: Experiment) -> Evolution:
     if task.episode.agent and not isinstance(players := algorithm.ask(), Pupil):
         task.agent_with(players.genome(0, len(task.inputs))).require_fit(task.games[0])
     evaluator = Evaluator(task, experiment.workers)
-    return Evolution(algorithm, evaluator, experiment.seed, experiment.test_levels)
+    return Evolution(algorithm, evaluator, experiment.seed, experiment.test_levels, start)
 
 
 class _TimeUp(Exception):

@@ -11,7 +11,6 @@ from .. import games, viz
 from ..evo import matches
 from ..evo.matches import Agent
 from ..evo.planners import labels
-from ..evo.task import Task
 from ..games import Game, GameSpec, InputError, State
 from ..games.errors import suggest
 from ..games.replay import Recording
@@ -22,7 +21,7 @@ from ..genomes.simplify import simplified
 from . import progress, running, terminal
 from .agents import champion_task, find_agent, find_champion, is_planner, new_task
 from .duels import find_opponents, sides_of
-from .evaluation import episode_seeds, fresh_seeds, own_terms
+from .evaluation import episode_seeds, own_terms
 
 
 def demo(out: Path | None, seed: int | None, workers: int | None) -> None:
@@ -54,17 +53,10 @@ def watch(
     opponent: str | None = None,
 ) -> None:
     with terminal.working():
-        champion = None if is_planner(agent) else find_champion(agent)
-        if champion and not champion.episode.agent:
-            endless = _champion_shows(agent, game, levels, seed, settings)
+        if is_planner(agent) or find_champion(agent).episode.agent:
+            endless = _planner_shows(agent, game, levels, seed, settings, opponent, calls, ms)
         else:
-            terms = game, levels, settings
-            task = champion_task(agent, champion, *terms) if champion else new_task(*terms)
-            if champion:
-                named, calls, ms = own_terms(champion, task, opponent, calls, ms)
-                opponent = str(named) if named else None
-            others = find_opponents(task.spec, opponent, calls, ms)
-            endless = _planner_shows([find_agent(agent, calls, ms), *others], task, seed)
+            endless = _champion_shows(agent, game, levels, seed, settings)
         first = next(endless)  # Mistakes in the input come to light before a window opens.
         find_opponents(first.game.spec, opponent, calls, ms)
         if out is None:
@@ -101,19 +93,35 @@ def _controller(champion: Champion) -> Network | Program:
     return genome if isinstance(genome, Network) else simplified(genome)
 
 
-def _planner_shows(agents: list[Agent], task: Task, seed: int | None) -> Iterator[viz.Show]:
+def _planner_shows(
+    agent: str,
+    game: str | None,
+    levels: Sequence[str],
+    seed: int | None,
+    settings: Mapping[str, Any],
+    opponent: str | None,
+    calls: int | None,
+    ms: float | None,
+) -> Iterator[viz.Show]:
     """The episodes that `eval` plays, each level in turn, and with two players from both sides."""
     for turn in count():
+        champion = None if is_planner(agent) else find_champion(agent)  # Its run may be going on.
+        terms = game, levels, settings
+        task = champion_task(agent, champion, *terms) if champion else new_task(*terms)
+        rival, own_calls, own_ms = own_terms(champion, task, opponent, calls, ms)
+        others = find_opponents(task.spec, rival, own_calls, own_ms)
+        agents = [find_agent(agent, own_calls, own_ms), *others]
         episode, level = divmod(turn, len(task.levels))
-        game = agents[0].build(task.spec, task.levels[level])
-        for agent in agents:
-            agent.require_fit(game)
-        chosen = int(fresh_seeds(task, episode + 1, seed)[level, episode])
+        built = agents[0].build(task.spec, task.levels[level])
+        for each in agents:
+            each.require_fit(built)
+        seeds = episode_seeds(champion, task, None if champion else episode + 1, seed)
+        chosen = int(seeds[level, episode % seeds.shape[1]])
         for seated in permutations(agents):
-            live = matches.perform(seated, game, chosen, task.episode.max_ticks, trails=True)
-            names = tuple(agent.label for agent in seated)
-            title = f"{' against '.join(names)}: {_place(game.spec, game.level.name)}"
-            yield viz.Show(game, Recording(game, chosen, live).moments, title, players=names)
+            live = matches.perform(seated, built, chosen, task.episode.max_ticks, trails=True)
+            names = tuple(each.label for each in seated)
+            title = f"{' against '.join(names)}: {_place(built.spec, built.level.name)}"
+            yield viz.Show(built, Recording(built, chosen, live).moments, title, players=names)
 
 
 def inspect(agent: str, out: Path | None) -> None:

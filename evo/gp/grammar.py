@@ -139,7 +139,9 @@ def _presses(game: Game) -> list[int]:
         names = [game.actions[move] for move in Model(game, 0).moves_in(game.start())]
         bits = {name: 1 << place for place, name in enumerate(game.outputs)}
         return sorted({sum(bits.get(part, 0) for part in name.split("+")) for name in names})
-    return [0, *(1 << place for place in range(len(game.outputs)))]
+    # Where each output is an action, pressing none would only be the first in disguise.
+    singles = [1 << place for place in range(len(game.outputs))]
+    return singles if len(game.actions) == len(game.outputs) > 1 else [0, *singles]
 
 
 def _rounded(value: float) -> float:

@@ -2,6 +2,7 @@
 
 import configparser
 from collections.abc import Iterable
+from difflib import get_close_matches
 from types import SimpleNamespace
 from typing import Any, Literal
 
@@ -41,8 +42,16 @@ def parse_config(text: str) -> Any:
     except configparser.Error as error:
         raise InputError(" ".join(str(error).split())) from None
     names = ["NEAT", *(kind.__name__ for kind in _PARTS.values())]
-    _require_known(parser.sections(), names, "section")
+    # A user's own sections are allowed, but not a misspelling of a missing one.
+    missing = [name for name in names if name not in parser]
+    _require_known(
+        [s for s in parser.sections() if get_close_matches(s, missing) and s not in names],
+        missing,
+        "section",
+    )
     sections = {name: dict(parser[name]) if name in parser else {} for name in names}
+    if sections["NEAT"].get("seed") == "None":  # As `neat.Config.save` writes it.
+        del sections["NEAT"]["seed"]
     config = SimpleNamespace(**dict(_Main.parse(sections["NEAT"], "[NEAT] ")))
     for part, kind in _PARTS.items():
         values = sections[kind.__name__]

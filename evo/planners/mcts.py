@@ -46,7 +46,7 @@ class Mcts(TreeSearch):
 
     class Options(GuidedOptions, TreeOptions):  # pyright: ignore[reportIncompatibleVariableOverride]
         form: Literal["vanilla", "non-exploring", "bridge-burning"] = "vanilla"
-        """Non-exploring is `exploration=0,greed=100`. Bridge burning searches again before each
+        """Non-exploring forces `exploration=0,greed=100`. Bridge burning searches again before each
         action of a long turn."""
         depth: int | None = Field(default=None, ge=1, le=MAX_DEPTH)
         """The most moves from the root that a simulation plays, in the tree and after it. Default:
@@ -76,8 +76,9 @@ class Mcts(TreeSearch):
     @classmethod
     @override
     def settled(cls, game: Game, options: Any) -> Any:
-        usual = (_TWO_PLAYERS if game.sides else _ONE_PLAYER) | _FORMS[options.form]
-        return options.model_copy(update=usual | options.model_dump(exclude_none=True))
+        usual = _TWO_PLAYERS if game.sides else _ONE_PLAYER
+        given = options.model_dump(exclude_none=True)
+        return options.model_copy(update=usual | given | _FORMS[options.form])
 
     @override
     def prepare(self) -> None:

@@ -17,7 +17,7 @@ LEVELS = st.sampled_from([-1, 0, 0.5, 1, 2])
 
 
 def joined(ops, *parts):
-    return st.tuples(st.sampled_from(ops), *parts).map(lambda t: sum(t[1:], [Step(t[0])]))  # noqa: RUF017
+    return st.tuples(st.sampled_from(ops), *parts).map(lambda t: sum(t[1:], [Step(t[0])]))
 
 
 def leaves(ops, numbers, values):

@@ -65,12 +65,12 @@ def test_seed_0_repeats_in_a_fresh_process_that_loads_no_graphics(history):
     script = (
         "import sys; from evoplay import runs\n"
         "for what in 'gp', 'cma':\n"
-        "    runs.run(what, out=f'{what}-{sys.argv[1]}', generations=6, level='summit', workers=1)\n"
+        "    runs.run(what, out=what + sys.argv[1], generations=6, level='summit', workers=1)\n"
         "assert not {'matplotlib', 'pygame'} & sys.modules.keys()"
     )
     for process in [subprocess.Popen([sys.executable, "-c", script, each]) for each in "ab"]:
         assert process.wait(200) == 0
-    assert history("gp-a") == history("gp-b") and history("cma-a") == history("cma-b")
+    assert history("gpa") == history("gpb") and history("cmaa") == history("cmab")
 
 
 @pytest.mark.parametrize("what", ["cma", "ga", "es", "gp", "a2c"])
@@ -166,6 +166,24 @@ def test_no_saved_file_gets_an_agents_code_run(evoplay):
     assert evoplay("run tune --game crypt --set algorithm.start=run").refused("Python code")
     assert evoplay(f"resume run --agent {agent} --generations 3").status == 0
 
+    run("tune", "plain", 1)
+    saved = dict(np.load("plain/checkpoint.npz"))
+    forged = saved["standing"].item().replace(b'"agent":"mcts"', f'"agent":"{agent}"'.encode())
+    np.savez("plain/checkpoint.npz", **saved | {"standing": np.array(forged)})
+    assert evoplay("resume plain --generations 2").refused("damaged")
+
+
+def test_a_formula_never_plays_a_game_by_itself():
+    """This game has fewer inputs than a formula."""
+    game = {"game.name": f"{EXAMPLES}/catch.py:Catch", "game.levels": []}
+    assert run("formula", "run", 1, settings=game).generations == 1
+
+
+def test_a_short_run_keeps_a_late_champion_and_none_worse_than_its_start():
+    short = run("generalist", "short", 64, settings={"training.retest_share": 0.001})
+    assert Champion.load(short.champion).generation > 1
+    assert run("topology", "tuned", 1, level="summit", settings={"algorithm.sigma": 5}).solved
+
 
 @pytest.mark.parametrize(
     ("line", "words"),
@@ -184,6 +202,8 @@ def test_no_saved_file_gets_an_agents_code_run(evoplay):
         ("run ga --game crypt --set training.generate=true", "no generator"),
         ("run ga --test-level nowhere", "no such level"),
         ("eval mcts:rollout=mountaineer --game crypt", "173 inputs"),
+        ("eval mountaineer --set episode.agent=olets", "keeps its agent"),
+        ("run tune --agent mcts:rollout=mountaineer", "cannot load"),
         ("eval mcts:selection=mountaineer", "no formula"),
         ("eval oep:weights=mountaineer --game skirmish", "no evolved weights"),
     ],
@@ -213,6 +233,11 @@ def test_a_config_file_gives_what_neat_python_itself_gives_at_first():
     genomes = neat.Population(theirs, seed=4).population.values()
     best = max(neat.nn.FeedForwardNetwork.create(g, theirs).activate([1, 0])[0] for g in genomes)
     assert runs.evolve(config(), lambda net: net.activate([1, 0])[0], 1, seed=4).fitness == best
+
+
+def test_a_config_file_may_have_no_seed_and_sections_of_its_own():
+    name = config(**{"[NEAT]": "[Mine]\nx = 1\n[NEAT]\nseed = None"})
+    assert runs.evolve(name, lambda net: 5).generation == 1
 
 
 def test_a_config_file_runs_on_a_game_and_resumes_exactly(history):
