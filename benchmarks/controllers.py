@@ -47,6 +47,21 @@ def generalist(seed: int) -> None:
     unseen(result.run)
 
 
+def recipes(seed: int) -> None:
+    """A minute each, with a quarter of the training levels held back for the test."""
+    folders = [sorted((FOLDER / "platformer" / "train" / name).iterdir()) for name in GENERATORS]
+    train, held = (
+        [file for files in folders for file in files[part]]
+        for part in (slice(150), slice(150, None))
+    )
+    evolving = {"algorithm.name": "es", "training.batch": 6, "training.retest_share": 0.1}
+    for name, settings in ("es", evolving), ("a2c", {}):
+        result = run(
+            "generalist", level=train, test_level=held, seconds=60, seed=seed, settings=settings
+        )
+        print(f"{name}: {result.test_win_rate:.0%} of {len(held)}. The run is in {result.run}")
+
+
 def unseen(champion: Path | str) -> None:
     folders = [PLATFORMER_LEVELS / name for name in GENERATORS]
     print(f"Unseen: {wins(runs.evaluate(champion, level=folders))} (target: 90%)")
@@ -155,7 +170,7 @@ def overhead(seed: int) -> None:
 
 
 def main() -> None:
-    every = generalist, shipped, originals, tree, rollouts, tune, coevolve, overhead
+    every = generalist, recipes, shipped, originals, tree, rollouts, tune, coevolve, overhead
     sections = {each.__name__: each for each in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", choices=sections, help="default: all")

@@ -93,8 +93,10 @@ class Evaluator:
                 parts[first] = self._play_here(chunk, check)
             first = end
         for first, (chunk, future) in self._in_flight.items():
-            while not wait([future], timeout=0.05).done:
+            while not (future.cancelled() or wait([future], timeout=0.05).done):
                 check()
+                if self._pool and self._pool.has_lost_a_worker:
+                    self._lose_pool()
             if future.cancelled() or isinstance(future.exception(), BrokenExecutor):
                 self._lose_pool()
                 parts[first] = self._play_here(chunk, check)

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from multiprocessing import connection
 from types import ModuleType
 from typing import Any, Protocol, override
 
@@ -39,6 +40,14 @@ class Pool:
         )
         with _spawning():
             self._greetings = [self._executor.submit(os.getpid) for _ in range(size)]
+        # If a worker dies halfway through sending a large result, the executor waits for the rest
+        # for ever. So the pool watches its workers itself, and can close their pipe.
+        inside: Any = self._executor
+        self._workers, self._results = [*inside._processes.values()], inside._result_queue._writer
+
+    @property
+    def has_lost_a_worker(self) -> bool:
+        return bool(connection.wait([each.sentinel for each in self._workers], timeout=0))
 
     @property
     def ready(self) -> bool:
@@ -52,6 +61,7 @@ class Pool:
         """Stop the workers: at once if their work is abandoned, or they never began any."""
         if abandon or not self.ready:
             self._executor.kill_workers()
+            self._results.close()
             # A worker that is killed while it writes keeps the queue's lock for ever.
             self._logs.close(patience=0.3)
         else:

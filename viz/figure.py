@@ -13,6 +13,7 @@ from .summary import describe, node_name, sizes
 
 _MARGIN, _HEADER, _FOOTER = 28, 92, 92
 _LINKS_IN_DETAILS = 8
+_MOST_DRAWN = 1000  # More links would hide the nodes.
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Figure:
                 self._touching[node].append(link)
         self.parts = [
             Part([*self._captions(), *parts.input_shapes(layout), *self._read_cells()]),
-            *(self._link(link, size) for link, size in self.links),
+            *(self._link(link, size) for link, size in self.links[-_MOST_DRAWN:]),
             Part([*parts.player_marks(layout)]),
             *map(self._node, layout.places),
         ]
@@ -56,6 +57,8 @@ class Figure:
         layout = self.layout
         yield Label(shortened(self.title, 20, layout.width), (0, 34 - _HEADER), 20)
         line, shown = sizes(layout.network), {grid.layer for grid in layout.grids}
+        if len(self.links) > _MOST_DRAWN:
+            line += f". The strongest {_MOST_DRAWN:,} are drawn"
         if unread := [name for at, name in enumerate(layout.inputs.layers) if at not in shown]:
             line += f". Layers not read: {', '.join(unread)}"
         yield Label(shortened(line, 12, layout.width), (0, 60 - _HEADER), 12, "muted")

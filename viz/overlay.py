@@ -20,6 +20,7 @@ from .summary import sizes
 PANEL_WIDTH = 480
 _SIZE, ORIGIN = (PANEL_WIDTH, SCENE_SIZE[1]), (20, 40)
 _MOST_LIT = 24  # More links than this would be a blur, so only the strongest signals show.
+_MOST_DRAWN = 400  # Of a dense network, only the strongest links are drawn at all.
 _SHADES = 3  # Few shades mean that little changes between frames, which keeps a GIF small.
 
 
@@ -28,7 +29,7 @@ class Overlay:
         self._game = game
         room = (_SIZE[0] - 2 * ORIGIN[0], _SIZE[1] - 2 * ORIGIN[1])
         self.layout = layout = Layout(network, game.inputs, game.outputs, room)
-        links = parts.weighed_links(layout)
+        links = parts.weighed_links(layout)[-_MOST_DRAWN:]
         self._sparse = len(links) <= 2 * _MOST_LIT
         faint = 0.45 if self._sparse else 0.25
         arrows = [parts.link_arrow(layout, link, 1, faint) for link, _ in links]

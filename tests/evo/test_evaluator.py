@@ -136,6 +136,19 @@ def test_an_abandoned_batch_leaves_nothing_in_the_next(talker, sent):
         assert shared.play(*small).tolist() == talker.play(*small).tolist()
 
 
+def test_a_worker_that_dies_while_it_sends_a_large_result_hangs_nothing():
+    pool = evaluator.Pool(1, task_of("platformer", ["meadow"]))
+    until(lambda: pool.ready)
+    manager, [worker] = pool._executor._executor_manager_thread, pool._workers
+    pool._results._send((1 << 20).to_bytes(4) + b"the first part")
+    assert not pool.has_lost_a_worker
+    worker.kill()
+    until(lambda: pool.has_lost_a_worker)
+    pool.close(abandon=True)
+    manager.join(10)
+    assert not manager.is_alive()
+
+
 def test_a_slow_game_is_checked_on_within_a_batch(talker):
     checks = []
     Evaluator(talker).play(*batch(talker, 110), check=lambda: checks.append(1))
