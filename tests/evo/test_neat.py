@@ -232,7 +232,7 @@ def test_saving_and_restoring_changes_nothing(genome, generations):
         successor.restore(saves[-1][1])
         assert advance(broken, 1) == advance(successor, 1) == [fitnesses]
         broken = successor
-    assert unbroken.restarts > 0
+    assert unbroken.stalling.restarts > 0
     np.testing.assert_equal(broken.save(), unbroken.save())
     for live, copy in saves:  # Later generations have left them alone.
         np.testing.assert_equal(live, copy)
@@ -256,8 +256,8 @@ def test_saving_and_restoring_changes_nothing(genome, generations):
         ("histories", lambda rows: np.full_like(rows, np.inf)),
         ("steering", lambda pair: pair * np.inf),
         ("steering", lambda pair: pair * [np.nan, 1]),
-        ("counts", lambda counts: -counts),
-        ("counts", lambda counts: counts + 10**6),
+        ("generation", lambda count: -count),
+        ("stalls", lambda counts: counts + 10**6),
         ("visits", lambda visits: visits[1:]),
     ],
 )

@@ -48,7 +48,7 @@ def after(state, actions):
 def midgame(game, seed, turns):
     state = game.start(seed)
     for _ in range(turns):
-        state = after(state, turn_of("greedy-action", state, 10_000, seed)[0])
+        state = after(state, turn_of("one-step", state, 10_000, seed)[0])
     return state
 
 
@@ -115,7 +115,7 @@ def solved():
         state, model = midgame(game, seed, turns=6 + seed % 2), Model(game, 0)
         model.begin(state, Budget(calls=10**8))
         best = model.evaluate(every_turn(state)).max()
-        if model.evaluate([turn_of("greedy-action", state, 10_000)[0]])[0] < best - 1:
+        if model.evaluate([turn_of("one-step", state, 10_000)[0]])[0] < best - 1:
             found.append((state, model, best))
         if len(found) == 4:
             return found

@@ -32,7 +32,7 @@ def test_eval_swaps_sides_against_the_default_opponent(evoplay):
 
 
 def test_an_agent_scores_exactly_half_against_itself():
-    result = runs.evaluate("one-step", game="skirmish", episodes=20, calls=2000, workers=1)
+    result = runs.evaluate("greedy-action", game="skirmish", episodes=20, calls=2000, workers=1)
     assert result.mean_score == 0.5 and 0 < result.sides["blue"].mean_score < 1
 
 

@@ -128,9 +128,9 @@ def test_a_damaged_checkpoint_is_refused(small_run):
 def test_chance_is_trained_on_changing_seeds_and_the_champion_on_others(small_run, monkeypatch):
     played, play = [], Evaluator.play
 
-    def spy(self, controllers, seeds, *others):
+    def spy(self, controllers, seeds, *others, **named):
         played.append((len(controllers), seeds[0].tolist()))
-        return play(self, controllers, seeds, *others)
+        return play(self, controllers, seeds, *others, **named)
 
     monkeypatch.setattr(Evaluator, "play", spy)
     [chosen_on] = json.loads(small_run(game=CATCH).champion.read_text())["seeds"]
