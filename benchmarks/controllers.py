@@ -1,6 +1,6 @@
 """CMA-ES, the GA, genetic programming, tuning, self-play, and play on unseen levels.
 
-Run it on an idle machine. All of it takes about 40 minutes on two cores.
+Run it on an idle machine. All of it takes about 45 minutes on two cores.
 """
 
 import argparse
