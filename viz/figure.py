@@ -41,7 +41,7 @@ class Figure:
                 self._touching[node].append(link)
         self.parts = [
             Part([*self._captions(), *parts.input_shapes(layout), *self._read_cells()]),
-            *(self._link(link, size) for link, size in self.links[-_MOST_DRAWN:]),
+            *(self._link(link, size) for link, size in parts.weighed_links(layout, _MOST_DRAWN)),
             Part([*parts.player_marks(layout)]),
             *map(self._node, layout.places),
         ]

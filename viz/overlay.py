@@ -29,7 +29,7 @@ class Overlay:
         self._game = game
         room = (_SIZE[0] - 2 * ORIGIN[0], _SIZE[1] - 2 * ORIGIN[1])
         self.layout = layout = Layout(network, game.inputs, game.outputs, room)
-        links = parts.weighed_links(layout)[-_MOST_DRAWN:]
+        links = parts.weighed_links(layout, _MOST_DRAWN)
         self._sparse = len(links) <= 2 * _MOST_LIT
         faint = 0.45 if self._sparse else 0.25
         arrows = [parts.link_arrow(layout, link, 1, faint) for link, _ in links]

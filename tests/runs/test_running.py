@@ -136,6 +136,7 @@ def test_chance_is_trained_on_changing_seeds_and_the_champion_on_others(small_ru
     [chosen_on] = json.loads(small_run(game=CATCH).champion.read_text())["seeds"]
     training = [seed for count, seeds in played if count == 30 for seed in seeds]
     assert len(set(training)) == len(training) == 6 and not set(training) & set(chosen_on)
-    assert [seeds for count, seeds in played if count < 30] == [chosen_on] * 2  # The third is spared.
+    # So small a population skips the third retest.
+    assert [seeds for count, seeds in played if count < 30] == [chosen_on] * 2
     runs.evaluate("run", game=CATCH, episodes=50, workers=1)
     assert not set(played[-1][1]) & {*training, *chosen_on}
