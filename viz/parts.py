@@ -58,7 +58,7 @@ def button(layout: Layout, output: int, fill: str, ink: str) -> list[Shape]:
 
 
 def weighed_links(layout: Layout, most: int = 0) -> list[tuple[Link, float]]:
-    """The links, or the `most` strongest, weakest first, each with its weight's size from 0 to 1."""
+    """The links or the `most` strongest, weakest first, each with its size from 0 to 1."""
     links = sorted(layout.network.links, key=lambda link: abs(link.weight))[-most:]
     # One huge weight must not make all the others look alike.
     strong = (abs(links[len(links) * 9 // 10].weight) if links else 0) or 1
