@@ -3,7 +3,6 @@
 Run it on an idle machine. All of it takes about 45 minutes on two cores.
 """
 
-import argparse
 import statistics
 import time
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from unittest.mock import patch
 
 import numpy as np
 from reference import FOLDER, PLATFORMER_LEVELS
+from sections import run_sections
 
 from evoplay import games, runs
 from evoplay.evo.matches import Match, Programme
@@ -169,17 +169,6 @@ def overhead(seed: int) -> None:
     print(f"The rest: {1 - sum(spent.values()) / seconds:.1%} of {seconds:.1f} s (target: 15%)")
 
 
-def main() -> None:
-    every = generalist, recipes, shipped, originals, tree, rollouts, tune, coevolve, overhead
-    sections = {each.__name__: each for each in every}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    for name in arguments.sections or sections:
-        print(f"\n{name}", flush=True)
-        sections[name](arguments.seed)
-
-
 if __name__ == "__main__":
-    main()
+    parts = generalist, recipes, shipped, originals, tree, rollouts, tune, coevolve, overhead
+    run_sections(__doc__, parts, "seed", type=int, default=0)

@@ -4,13 +4,13 @@ Run it on an idle machine. All of it takes about an hour on two cores. It needs 
 the Mario AI Framework's levels, in the folder that EVOPLAY_REFERENCE names.
 """
 
-import argparse
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from reference import FOLDER, PLATFORMER_LEVELS
+from sections import run_sections
 
 from evoplay import games, runs
 from evoplay.evo.planners import PLANNERS, Model
@@ -162,17 +162,6 @@ def punctuality(_: int) -> None:
     print("Targets: 10% at the 99th percentile, under 100% at worst, and 250 ms to set up.")
 
 
-def main() -> None:
-    parts = search_speed, rhea_overhead, punctuality, astar, samples, rhea, set1, twenty, unseen
-    sections = {each.__name__: each for each in parts}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
-    parser.add_argument("--episodes", type=int, default=2, help="for each level")
-    arguments = parser.parse_args()
-    for name in arguments.sections or sections:
-        print(f"\n{name}", flush=True)
-        sections[name](arguments.episodes)
-
-
 if __name__ == "__main__":
-    main()
+    parts = search_speed, rhea_overhead, punctuality, astar, samples, rhea, set1, twenty, unseen
+    run_sections(__doc__, parts, "episodes", type=int, default=2, help="for each level")

@@ -3,11 +3,11 @@
 Run it on an idle machine. All of it takes about 40 minutes on two cores.
 """
 
-import argparse
 import time
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from sections import run_sections
 
 from evoplay import games, runs
 from evoplay.evo.matches import Match, Programme
@@ -130,16 +130,6 @@ def ranks(seed: int) -> None:
             print(f"  {row.place}. {row.agent:26}{rating:12}{score(row)}")
 
 
-def main() -> None:
-    sections = {each.__name__: each for each in (speed, fairness, rivals, emcts, ablations, ranks)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    for name in arguments.sections or sections:
-        print(f"\n{name}", flush=True)
-        sections[name](arguments.seed)
-
-
 if __name__ == "__main__":
-    main()
+    parts = speed, fairness, rivals, emcts, ablations, ranks
+    run_sections(__doc__, parts, "seed", type=int, default=0)

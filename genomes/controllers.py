@@ -8,7 +8,7 @@ Each kind has one function, `think(controller, values)`, which is called by addr
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from numba import types
@@ -40,12 +40,9 @@ CONTROLLER_SIZE = Controller.size
 class Controllers(ABC):
     """Several controllers of one kind. Number i is `data[starts[i] : starts[i + 1]]`."""
 
+    think: ClassVar[Think]
     data: Array
     starts: Array
-
-    @property
-    @abstractmethod
-    def think(self) -> Think: ...
 
     @abstractmethod
     def genome(self, index: int, inputs: int) -> Network | Program:
@@ -74,7 +71,7 @@ class Controllers(ABC):
         return self.join([self.packed(index) for index in indices])
 
     def think_address(self) -> Address:
-        return address_of(self.think, _THINK)
+        return address_of(type(self).think, _THINK)
 
     def allocate_values(self) -> Array:
         """Room for the values of any one of them."""

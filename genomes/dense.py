@@ -10,7 +10,7 @@ import numpy as np
 
 from ..games.compiling import inlined
 from ..games.memory import Address, Array, Int32, Struct, array_at, at, u64
-from .controllers import CONTROLLER_SIZE, Controller, Controllers, Think, assemble
+from .controllers import CONTROLLER_SIZE, Controller, Controllers, assemble
 from .network import Network
 from .neurons import ACTIVATIONS, Activation, activate
 
@@ -72,10 +72,7 @@ def _update(
 
 
 class DenseNetworks(Controllers):
-    @property
-    @override
-    def think(self) -> Think:
-        return think
+    think = staticmethod(think)
 
     @override
     def genome(self, index: int, inputs: int) -> Network:

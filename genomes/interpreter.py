@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..games.compiling import entry, inlined
 from ..games.memory import Address, Array, Float32, Int32, Struct, address, array_at, at, f32, u64
-from .controllers import CONTROLLER_SIZE, Controller, Controllers, Think, assemble, consider
+from .controllers import CONTROLLER_SIZE, Controller, Controllers, assemble, consider
 from .program import READERS, SIGNATURES, TERMS, Program, Step
 
 OPS = tuple(SIGNATURES)
@@ -91,10 +91,7 @@ def _combine(op: int, first: float, second: float) -> float:
 
 
 class Programs(Controllers):
-    @property
-    @override
-    def think(self) -> Think:
-        return think
+    think = staticmethod(think)
 
     @override
     def genome(self, index: int, inputs: int) -> Program:

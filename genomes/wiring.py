@@ -6,7 +6,7 @@ import numpy as np
 
 from ..games.compiling import inlined
 from ..games.memory import Address, Array, Float32, Int16, Int32, Struct, array_at, at, f32
-from .controllers import CONTROLLER_SIZE, Controller, Controllers, Think, assemble
+from .controllers import CONTROLLER_SIZE, Controller, Controllers, assemble
 from .network import Link, Network, Node
 from .neurons import ACTIVATIONS, AGGREGATIONS, SUM, activate, aggregate
 
@@ -77,10 +77,7 @@ def think(controller: Address, values_address: Address) -> None:
 
 
 class Networks(Controllers):
-    @property
-    @override
-    def think(self) -> Think:
-        return think
+    think = staticmethod(think)
 
     @override
     def genome(self, index: int, inputs: int) -> Network:
