@@ -4,6 +4,7 @@ Run it on an idle Linux machine with two cores. It needs those levels, in the fo
 EVOPLAY_REFERENCE names.
 """
 
+import argparse
 import json
 import multiprocessing
 import os
@@ -18,7 +19,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from reference import PLATFORMER_LEVELS
-from sections import run_sections
 
 from evoplay import runs
 from evoplay.runs.running import Generation, Result
@@ -136,8 +136,18 @@ def wins(scale: float) -> None:
     print(f"Median {statistics.median(times):.1f} s, slowest {max(times):.1f} s")
 
 
+def main() -> None:
+    sections = {each.__name__: each for each in (memory, speed, workers, wins)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
+    parser.add_argument("--scale", type=float, default=1, help="shorten the runs by this factor")
+    arguments = parser.parse_args()
+    command_line(ORIGINALS[0], "--generations=3", "--workers=1")  # Fills the cache of kernels.
+    for name, section in sections.items():  # Memory is first, while this process is fresh.
+        if name in (arguments.sections or sections):
+            print(f"\n{name.capitalize()}", flush=True)
+            section(arguments.scale)
+
+
 if __name__ == "__main__":
-    parts = memory, speed, workers, wins
-    run_sections(
-        __doc__, parts, "scale", type=float, default=1, help="shorten the runs by this factor"
-    )
+    main()
