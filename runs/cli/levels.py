@@ -1,0 +1,5 @@
+"""Commands about levels."""
+
+from typer import Typer
+
+app = Typer()

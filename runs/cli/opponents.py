@@ -1,0 +1,5 @@
+"""Commands that prepare adaptive opponents."""
+
+from typer import Typer
+
+app = Typer()
