@@ -25,14 +25,12 @@ ALGORITHMS = {
     "a2c": "actor_critic:ActorCritic",
     "tune": "tuning:Tune",
     "coevolve": "coevolution:Coevolve",
+    "levels": "levels.search:LevelSearch",
 }
 
 
-class Algorithm(ABC):
-    """Proposes players and learns from their episodes. The caller plays them.
-
-    All its randomness comes from `seed`. `start` is a genome to begin from.
-    """
+class Runnable:
+    """What an experiment needs to know of anything in `ALGORITHMS`."""
 
     Options: ClassVar[type[Settings]]
     """The `[algorithm]` section of an experiment."""
@@ -42,6 +40,14 @@ class Algorithm(ABC):
     """The kind of its genomes."""
     crowns_the_latest: ClassVar[bool] = False
     """Whether its latest finalist is the champion, whatever it scores."""
+
+
+class Algorithm(Runnable, ABC):
+    """Proposes players and learns from their episodes. The caller plays them.
+
+    All its randomness comes from `seed`. `start` is a genome to begin from.
+    """
+
     explores: ClassVar[bool] = False
     """Whether its players act at random, so that only `finalists` show what it has learnt."""
     keeps_front: bool = False
@@ -78,7 +84,7 @@ class Algorithm(ABC):
         """Go on from `save`'s result. Raises `ValueError` or `LookupError` if it is damaged."""
 
 
-def algorithm_class(name: str) -> type[Algorithm]:
+def algorithm_class(name: str) -> type[Runnable]:
     if name not in ALGORITHMS:
         raise InputError(f"unknown algorithm '{name}'. {suggest(name, ALGORITHMS)}")
     return resolve_name(f"{__package__}.{ALGORITHMS[name]}")

@@ -86,8 +86,11 @@ class Evolution:
         for level in (*test_levels, *self._syllabus.draw(0, 0)[:1]):
             task.game(level)  # A bad one is refused before any work.
 
+    def save(self) -> dict[str, Array]:
+        return self.algorithm.save()
+
     def restore(self, progress: Progress, saved: Mapping[str, Array]) -> None:
-        """Go on from `progress` and the algorithm's `save`. Raises if either is damaged."""
+        """Go on from `progress` and `save`'s result. Raises if either is damaged."""
         kept = [progress.best, *progress.front]
         if not all(each and self._could_evolve(each.genome) for each in kept):
             raise ValueError("its champion does not fit the game's inputs and outputs, or the run")

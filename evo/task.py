@@ -120,12 +120,9 @@ class Task:
     ) -> Array:
         """`Ending` records [player, level, episode], for `seeds` [level, episode].
 
-        With no `levels`, it plays all its own.
+        With no `levels`, it plays all its own. Players with a `dtype` give records of their own.
         """
-        endings = np.empty(
-            (len(players), *seeds.shape),
-            players.dtype if isinstance(players, Pupil) else Ending.dtype,
-        )
+        endings = np.empty((len(players), *seeds.shape), getattr(players, "dtype", Ending.dtype))
         with keeping_ctrl_c(self.games[0], check) as check:
             for row, game in enumerate(map(self.game, levels) if levels else self.games):
                 if not isinstance(players, Controllers):

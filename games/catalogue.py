@@ -95,7 +95,7 @@ def find_levels(spec: GameSpec, levels: Name | Iterable[Name] = ()) -> list[Leve
         if name.startswith("generated:"):
             found |= {level.name: level for level in _generated_levels(spec, name)}
             continue
-        for label, path in _matches(name, named).items():
+        for label, path in level_files(name, named).items():
             found[label] = Level(name=label, text=read_text(path, MAX_LEVEL_CHARACTERS))
     return list(found.values())
 
@@ -118,7 +118,7 @@ def _generated_levels(spec: GameSpec, name: str) -> list[Level]:
     return [generate_level(spec, seed, float(parts[3] or 0.5)) for seed in range(first, last + 1)]
 
 
-def _matches(name: str, named: dict[str, Path]) -> dict[str, Path]:
+def level_files(name: str, named: dict[str, Path]) -> dict[str, Path]:
     """The level files that `name` stands for. The user's own files come before bundled names."""
     path = Path(name).expanduser()
     if path.exists() and not path.is_dir():

@@ -60,7 +60,7 @@ class Seen(Struct):
 
 
 class Glance(Struct):
-    """The caller gives the tables and `measuring`, and the game fills in the rest."""
+    """The caller gives the tables and the last two flags, and the game fills in the rest."""
 
     types: Table[Seen]
     holdings: Table[Int32]  # The player's health and resources.
@@ -68,6 +68,7 @@ class Glance(Struct):
     stance: Int64  # What else tells two players at one place apart, such as facing or speed.
     rest: Int64  # A hash of whatever else can be seen.
     measuring: Bool
+    thorough: Bool  # Whether `rest` must also cover what is unseen. See `Review.is_still`.
 
 
 @inlined

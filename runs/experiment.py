@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,6 +14,7 @@ from pydantic import BeforeValidator, Field
 
 from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
+from ..evo.matches import Agent
 from ..evo.syllabus import Syllabus, TrainingSettings
 from ..evo.task import Task
 from ..games import GameSpec, InputError, Level
@@ -21,12 +23,22 @@ from ..games.errors import suggest
 from ..games.files import read_text
 from ..games.settings import Settings
 from ..genomes import EpisodeSettings, Genome, Strategy
-from .agents import CHAMPION_FILE, find_champion, require_fit, require_player, with_weights
+from ..genomes.levels.designer import designer_class
+from .agents import (
+    CHAMPION_FILE,
+    find_agent,
+    find_champion,
+    require_fit,
+    require_player,
+    with_weights,
+)
 
 MAX_CHARACTERS = 1_000_000
 
 _CALLS, _TURN_CALLS = 300, 10_000  # A planner's usual budget within a run.
 _PLANNER_RETESTS = 40  # Episodes on all levels together. With two players, five times as many.
+_LEVEL_GENERATIONS = 40  # A search for levels has no goal to stop at, so it needs a usual limit.
+_LIBRARIES = ("evoplay", "cma", "deap", "neat-python", "numba", "numpy")
 
 
 class Stop(Settings):
@@ -100,10 +112,16 @@ class Experiment(Settings):
     start: Genome | None
     levels: list[Level] = Field(min_length=1)
     test_levels: list[Level]
+    judge: Agent | None = None
+    """If levels evolve, the planner or champion whose results on them are measured."""
 
     @cached_property
     def task(self) -> Task:
         return Task(self.game, tuple(self.levels), self.episode, self.training)
+
+
+def library_versions() -> dict[str, str]:
+    return {name: version(name) for name in _LIBRARIES}
 
 
 def presets() -> dict[str, Path]:
@@ -115,6 +133,8 @@ def resolve(what: Name, changes: Mapping[str, Any]) -> Experiment:
     written = read(what, changes)
     spec = games.find_game(written.game.name, written.game.model_extra)
     kind, training = algorithm_class(written.algorithm.name), written.training
+    if kind.evolves is Level:
+        return _resolve_level_search(written, spec)
     champion = find_champion(written.algorithm.start) if written.algorithm.start else None
     if written.game.levels or not training.generate:
         levels = games.find_levels(spec, written.game.levels)
@@ -147,6 +167,41 @@ def resolve(what: Name, changes: Mapping[str, Any]) -> Experiment:
     if champion:
         require_fit(written.algorithm.start, champion, experiment.task)
     return experiment
+
+
+def _resolve_level_search(written: ExperimentFile, spec: GameSpec) -> Experiment:
+    """Its levels are the examples, by default all that come with the game."""
+    designer_class(spec)
+    unused = {
+        "algorithm.start": written.algorithm.start,
+        "game.test_levels": written.game.test_levels,
+    }
+    unused |= {
+        f"training.{key}": True for key in written.training.model_dump(exclude_defaults=True)
+    }
+    for key in filter(unused.get, unused):
+        raise InputError(f"'{key}' means nothing when levels evolve. Name examples with --level.")
+    episode, stop = written.episode, written.stop
+    if episode.agent and not (episode.calls or episode.ms):
+        episode = episode.model_copy(update={"calls": _CALLS})
+    if not (stop.generations or stop.seconds):
+        stop = stop.model_copy(update={"generations": _LEVEL_GENERATIONS})
+    name, bundled = written.algorithm.name, games.game_class(spec).named_levels(spec)
+    options = algorithm_class(name).Options.parse(written.algorithm.model_extra or {}, "algorithm.")
+    return Experiment(
+        seed=written.seed,
+        workers=written.workers,
+        stop=stop,
+        algorithm=name,
+        options=dict(options),
+        episode=episode,
+        training=written.training,
+        game=spec,
+        start=None,
+        levels=games.find_levels(spec, written.game.levels or ["all"] * bool(bundled)),
+        test_levels=[],
+        judge=find_agent(episode.agent, episode.calls, episode.ms) if episode.agent else None,
+    )
 
 
 def _planner_terms(spec: GameSpec, levels: int, given: Mapping[str, Any]) -> dict[str, Any]:

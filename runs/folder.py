@@ -64,6 +64,8 @@ class RunFolder:
         self.log_file = path / "run.log"
         self.progress_file = path / "progress.png"
         self.front_folder, self.front_file = path / "front", path / "front.png"
+        self.levels_folder, self.gallery_file = path / "levels", path / "gallery.html"
+        self.archive_plot, self.range_plot = path / "archive.png", path / "expressive-range.png"
 
     @classmethod
     def create(cls, out: Path | None, label: str) -> Self:

@@ -1,15 +1,95 @@
-"""What a run leaves in its folder when it stops, besides its champion: plots, and its front."""
+"""What a run that evolves a player leaves in its folder: its champion, plots, and its front."""
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, override
 
-from ..genomes import Champion
-from .folder import RunFolder
+from ..evo.evolution import Best, Evolution
+from ..genomes import Champion, Strategy
+from .experiment import Experiment
+from .folder import Checkpoint, RunFolder
+from .session import Keeper, Result
 
 _MOST_POINTS = 2000
 
 
-def plot_progress(folder: RunFolder, title: str, opponent: str) -> None:
+class ChampionKeeper(Keeper):
+    def __init__(self, experiment: Experiment, evolution: Evolution) -> None:
+        self._experiment = experiment
+        self.search = self._evolution = evolution
+        self._written: Best | None = None
+
+    @override
+    def result(self, folder: RunFolder, last: Checkpoint) -> Result:
+        standing, progress = last.standing, last.standing.progress
+        assert progress.best is not None
+        trial = progress.best.trial
+        return Result(
+            solved=progress.best.solved,
+            fitness=progress.best.fitness,
+            score=progress.best.score,
+            generations=progress.generations,
+            evaluations=progress.evaluations,
+            steps=progress.steps,
+            seconds=standing.seconds,
+            run=folder.path,
+            champion=folder.champion_file,
+            test_fitness=trial.fitness if trial else None,
+            test_win_rate=trial.win_rate if trial else None,
+            plots=self._plots(folder),
+        )
+
+    @override
+    def reached_goal(self) -> bool:
+        progress, task = self._evolution.progress, self._experiment.task
+        # Winning a sample of the levels solves nothing.
+        retested = len(self._evolution.retest_levels)
+        whole = not task.training.makes_levels and retested == len(task.levels)
+        solved = whole and progress.best is not None and progress.best.solved
+        return self._experiment.stop.solved and (progress.finished or solved)
+
+    @override
+    def write_champion(self, folder: RunFolder, last: Checkpoint) -> None:
+        if (best := last.standing.progress.best) and best is not self._written:
+            self._champion(best).save(folder.champion_file)
+            self._written = best
+
+    @override
+    def write_keepsakes(self, folder: RunFolder, last: Checkpoint) -> None:
+        if not (best := (progress := last.standing.progress).best):
+            return
+        title = f"{self._experiment.algorithm} on {Path(self._experiment.game.name).name}"
+        if folder.progress_file in self._plots(folder):
+            opponent = best.genome.opponent if isinstance(best.genome, Strategy) else ""
+            _plot_progress(folder, title, opponent)
+        if front := [(each.size, self._champion(each)) for each in progress.front]:
+            _save_front(folder, front, title)
+
+    def _plots(self, folder: RunFolder) -> tuple[Path, ...]:
+        algorithm = self._evolution.algorithm
+        measured = bool(self._experiment.test_levels) or algorithm.crowns_the_latest
+        return (folder.progress_file,) * measured + (folder.front_file,) * algorithm.keeps_front
+
+    def _champion(self, best: Best) -> Champion:
+        experiment = self._experiment
+        genome: dict[str, Any] = {type(best.genome).__name__.lower(): best.genome}
+        return Champion(
+            algorithm=experiment.algorithm,
+            generation=best.generation,
+            fitness=best.fitness,
+            solved=best.solved,
+            game=experiment.game,
+            episode=experiment.episode,
+            seeds=self._evolution.retest_seeds.tolist(),
+            inputs=experiment.task.inputs,
+            outputs=experiment.task.outputs,
+            levels=[experiment.levels[number] for number in self._evolution.retest_levels],
+            **genome,
+        )
+
+
+def _plot_progress(folder: RunFolder, title: str, opponent: str) -> None:
     """The champion's results where it was chosen, and in the test or against others."""
     from .. import viz  # Only now, so that training loads no graphics library.
 
@@ -38,7 +118,7 @@ def plot_progress(folder: RunFolder, title: str, opponent: str) -> None:
     viz.save_curves(panels, "generation", folder.progress_file, title)
 
 
-def save_front(folder: RunFolder, front: Sequence[tuple[int, Champion]], title: str) -> None:
+def _save_front(folder: RunFolder, front: Sequence[tuple[int, Champion]], title: str) -> None:
     """A champion's file for each size on the front, and a plot of them."""
     from .. import viz
 

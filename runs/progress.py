@@ -17,7 +17,7 @@ from ..evo.planners import labels
 from ..games.errors import counted
 from ..genomes import Champion
 from . import terminal
-from .running import Callback, Generation, Interrupted, Result
+from .session import Callback, Generation, Interrupted, Result
 
 _LIVE_SECONDS = 0.2
 _PLAIN_SECONDS = 2.0
@@ -36,8 +36,9 @@ def follow(start: Callable[[Callback], Result], as_json: bool, watch: bool) -> N
         else:
             terminal.notes.print("Interrupted in the first generation, so there is no champion.")
         raise
-    unsolved = "Stopped" if Champion.load(result.champion).strategy else "Stopped, not solved"
-    _report(result, "Solved" if result.solved else unsolved, as_json)
+    has_goal = result.levels is None and not Champion.load(result.champion).strategy
+    unsolved = "Stopped, not solved" if has_goal else "Stopped"
+    _report(result, "Solved" if result.solved and result.levels is None else unsolved, as_json)
     if display.window:
         sys.stdout.flush()
         display.window.wait()
@@ -67,7 +68,7 @@ class Display:
     def _show(self, generation: Generation) -> None:
         if (now := time.monotonic()) < self._due:
             return
-        if self._watch and self.window is None:
+        if self._watch and self.window is None and generation.result.champion.exists():
             self.window = _open_window(generation.result)
         if terminal.notes.is_interactive:
             self._history = [*self._history[1 - _WIDTH :], generation.figures["best"]]
@@ -84,7 +85,8 @@ def _open_window(result: Result) -> subprocess.Popen[bytes]:
 
     It keeps the normal priority: with a worker on every core, a lower one starves it.
     """
-    command = [sys.executable, "-P", "-m", str(__package__), "watch", *_game(result.champion)]
+    game = _game(result.champion) if result.levels is None else []
+    command = [sys.executable, "-P", "-m", str(__package__), "watch", *game]
     return subprocess.Popen([*command, "--", result.run])
 
 
@@ -124,6 +126,11 @@ def _panel(generation: Generation, history: list[float]) -> Group:
 
 
 def summary(result: Result, verdict: str) -> str:
+    if result.levels is not None:
+        return (
+            f"{verdict}: {counted(result.levels, 'proven level')} of {result.evaluations:,} tried, "
+            f"in {counted(result.generations, 'generation')} and {result.seconds:,.1f} s."
+        )
     return (
         f"{verdict}: {counted(result.generations, 'generation')} and "
         f"{result.steps:,} steps in {result.seconds:,.2f} s. The champion has fitness "
@@ -145,7 +152,22 @@ def _report(result: Result, verdict: str, as_json: bool) -> None:
         terminal.print_json(result)
         return
     print(summary(result, verdict))
-    print(f"The run is in {result.run}", *(f"with {plot.name}" for plot in result.plots), sep=", ")
+    plots = ", ".join(plot.name for plot in result.plots)
+    print(f"The run is in {result.run}", *[f"with {plots}"] * bool(plots), sep=", ")
+    if result.levels is None:
+        _suggest_for_champion(result, verdict)
+    elif result.levels:
+        terminal.print_next(
+            {
+                "see the best one won": ["watch", result.run],
+                "play levels that suit you": ["play", result.run],
+                "find one that suits an agent": ["adjust", result.run, "rhea"],
+                "find more": ["resume", result.run, "--seconds", math.ceil(result.seconds + 60)],
+            }
+        )
+
+
+def _suggest_for_champion(result: Result, verdict: str) -> None:
     run, game = result.run, _game(result.champion)
     champion = Champion.load(result.champion)
     suggestions = {"see it play": ["watch", run, *game], "look inside it": ["inspect", run]}

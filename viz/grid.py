@@ -15,13 +15,14 @@ from ..games.vgdl.layout import DOWN, LEFT, NIL, RIGHT, UP, USE
 from .grid_icons import icon
 from .grid_legend import HOLDINGS_HEIGHT, draw_holdings, key_sheet
 from .grid_looks import FILLS_CELL, Look, Shape, choose_looks
-from .painter import SCENE_SIZE, Painter
+from .painter import SCENE_SIZE, Collage, Painter, Stamp
 from .style import DARK, canvas
 from .trails import draw_path, draw_trails
 
 _LARGEST_CELL = 56
 _SMALLEST_CELL, _SCROLLING_CELL = 9, 18  # A level that would need smaller cells scrolls instead.
 _STILL_CELL, _STILL_PIXELS, _STILL_SIDE = 32, 16_000_000, 8000
+_COLLAGE_CELL = 40
 _LONGEST_STEP = 2.5  # In cells.
 
 _KEYS = {
@@ -81,16 +82,31 @@ class GridPainter(Painter):
         self, board: Surface, state: State, cell: int, corner: Array, ranks: Array
     ) -> None:
         """Draw from the level's pixel `corner`, by the types' `ranks`. A rank of -1 is left out."""
+        board.fblits(self._stamps(board.size, state, cell, corner, ranks))
+
+    def _stamps(
+        self, size: tuple[int, int], state: State, cell: int, corner: Array, ranks: Array
+    ) -> list[Stamp]:
         places, facings = self._grid.live(state)
         ranks = ranks[places[:, 0]]
         pixels = places[:, 1:].astype(int) * cell // self._grid.block_size - corner
-        shown = np.flatnonzero((ranks >= 0) & ((pixels > -cell) & (pixels < board.size)).all(1))
+        shown = np.flatnonzero((ranks >= 0) & ((pixels > -cell) & (pixels < size)).all(1))
         shown = shown[np.argsort(ranks[shown], kind="stable")]
         kinds, facings = places[shown, 0].tolist(), facings[shown].round(1).tolist()
-        board.fblits(
-            (icon(self._look_of[kind], cell, tuple(facing)), place)
-            for kind, facing, place in zip(kinds, facings, pixels[shown].tolist(), strict=True)
-        )
+        return [
+            (icon(self._look_of[kind], cell, tuple(facing)), (x, y))
+            for kind, facing, (x, y) in zip(kinds, facings, pixels[shown].tolist(), strict=True)
+        ]
+
+    @override
+    def collage(self) -> Collage:
+        cell = _COLLAGE_CELL
+        size = cell * self._grid.width, cell * self._grid.height
+        stamps = self._stamps(size, self._grid.start(), cell, np.zeros(2, int), self._ranks)
+        floor = canvas(size, DARK["cell"])
+        stamps = [(floor, (0, 0)), *stamps, (self._key, (0, size[1]))]
+        size = max(size[0], self._key.width), size[1] + self._key.height
+        return Collage(size, DARK["paper"], stamps, cell, (cell / 2, cell / 2))
 
     @override
     def still(self, moments: Iterable[Moment]) -> Surface:

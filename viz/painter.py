@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Container, Iterable, Set
+from typing import NamedTuple
 
 import pygame
 from pygame import Surface
@@ -11,6 +12,21 @@ from ..games import Game, Moment, State
 from .style import Point, canvas, shortened
 
 SCENE_SIZE = (640, 512)
+
+type Stamp = tuple[Surface, tuple[int, int]]
+"""A picture that is used again and again, and where its corner goes."""
+
+
+class Collage(NamedTuple):
+    """A whole level as it begins, in a form that a page can store cheaply and draw quickly."""
+
+    size: tuple[int, int]
+    background: str
+    stamps: list[Stamp]
+    cell: int
+    """The pixels to a unit of a header's `x` and `y`."""
+    offset: tuple[float, float]
+    """From there to the middle of the player."""
 
 
 class Painter(ABC):
@@ -39,6 +55,10 @@ class Painter(ABC):
         surface = canvas(self.size)
         self.paint(surface, Moment(deque(moments, maxlen=1)[0].state))
         return surface
+
+    def collage(self) -> Collage:
+        """Only games whose levels can evolve need this."""
+        raise NotImplementedError
 
     def readings(self, state: State) -> list[tuple[str, str]]:
         """The labels and values for the bar above the scene."""

@@ -14,7 +14,7 @@ from ..games.platformer.game import Platformer
 from ..games.platformer.layout import KINDS, NO_HOME, PLANT, PLAYER, Body, World
 from . import art
 from .backdrop import paint_backdrop
-from .painter import SCENE_SIZE, Painter
+from .painter import SCENE_SIZE, Collage, Painter
 from .scenery import CELL, Scenery
 from .style import DARK, LIGHT, Point, canvas
 from .trails import draw_trails
@@ -102,21 +102,33 @@ class PlatformerPainter(Painter):
 
     def _whole_level(self, cell: int) -> Surface:
         """Draw a few columns at a time, so that a vast level is never held at full size."""
-        terrain, step = self._platformer.terrain, 20
+        step = 20
         level = canvas((cell * self._columns, cell * self._rows))
         part = canvas((CELL * step, CELL * self._rows))
         for first in range(0, self._columns, step):
             paint_backdrop(part, self._theme, CELL * first, part.height, parallax=False)
-            start = max(first - 2, 0)
-            homes = np.argwhere(terrain.enemies[:, start : first + step + 1] != NO_HOME)
-            for row, column in (homes + np.array([0, start])).tolist():
-                kind, winged = int(terrain.enemies[row, column]), bool(terrain.winged[row, column])
-                x, y = CELL * (column - first) + 8, CELL * row + 15
-                feet = (x + 8, y - 16) if kind == PLANT else (x, y)
-                part.fblits(_placed(_creature(kind, -1, winged, 0), feet))
+            part.fblits(self._enemies_at_home(first, first + step))
             self._scenery.paint(part, CELL * first, 0, 0, {})
             level.blit(pygame.transform.smoothscale_by(part, cell / CELL), (cell * first, 0))
         return level
+
+    def _enemies_at_home(self, first: int, end: int) -> list[tuple[Surface, pygame.Rect]]:
+        """Those that show in these columns, placed from the first."""
+        terrain, start, images = self._platformer.terrain, max(first - 2, 0), []
+        homes = np.argwhere(terrain.enemies[:, start : end + 1] != NO_HOME)
+        for row, column in (homes + np.array([0, start])).tolist():
+            kind, winged = int(terrain.enemies[row, column]), bool(terrain.winged[row, column])
+            x, y = CELL * (column - first) + 8, CELL * row + 15
+            feet = (x + 8, y - 16) if kind == PLANT else (x, y)
+            images += _placed(_creature(kind, -1, winged, 0), feet)
+        return images
+
+    @override
+    def collage(self) -> Collage:
+        size = CELL * self._columns, CELL * self._rows
+        stamps = [(image, at.topleft) for image, at in self._enemies_at_home(0, self._columns)]
+        stamps += self._scenery.stamps(size, 0, 0, 0, {})
+        return Collage(size, self._theme.sky[0], stamps, CELL, (0, -_WAIST))
 
     @override
     def readings(self, state: State) -> list[tuple[str, str]]:

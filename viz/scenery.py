@@ -12,6 +12,7 @@ from ..games.platformer.level import Terrain
 from ..games.platformer.tiles import Tile
 from . import art
 from .art import Theme
+from .painter import Stamp
 
 CELL = 16
 
@@ -63,11 +64,21 @@ class Scenery:
         changed: Mapping[tuple[int, int], Tile],
     ) -> None:
         """Draw the part of the level whose corner is (`left`, `top`)."""
+        surface.fblits(self.stamps(surface.size, left, top, tick, changed))
+
+    def stamps(
+        self,
+        size: tuple[int, int],
+        left: int,
+        top: int,
+        tick: int,
+        changed: Mapping[tuple[int, int], Tile],
+    ) -> list[Stamp]:
         # A pennant reaches in from two cells to the left, and a tuft from one cell below.
         first_column, first_row = max(left // CELL - 2, 0), max(top // CELL, 0)
         view = np.s_[
-            first_row : (top + surface.height) // CELL + 2,
-            first_column : (left + surface.width) // CELL + 1,
+            first_row : (top + size[1]) // CELL + 2,
+            first_column : (left + size[0]) // CELL + 1,
         ]
         rows, columns = np.nonzero(self._tiles[view])
         cells = zip(
@@ -98,7 +109,7 @@ class Scenery:
                 blits.append((art.sprite(("coin", (tick // 5 + column) % 4)), (x + 2, y + 2)))
             elif tile in (Tile.COIN_PRIZE, Tile.POWER_PRIZE):
                 blits.append((art.tile("prize", tick // 12 % 2, theme), (x, y)))
-        surface.fblits(blits)
+        return blits
 
 
 @cache

@@ -63,6 +63,9 @@ class Quest(Struct):
     visits: Tally  # The real game's.
     fear: Float64  # What it costs to pass a state in which some move loses.
     opening: Int64  # The action that plans must start with, or -1.
+    shunned: Int64  # A bit for each action that no plan may have.
+    striding: Float64  # What it costs to cross a cell.
+    foresees: Bool  # Whether it plays the root's own future, and not a sampled one.
     prospects: Table[Float64]  # For each action, the best utility of a plan that starts with it.
     origin_progress: Float64
     won: Int64  # A node, or 0.
@@ -83,6 +86,8 @@ def begin(
     for action in range(quest.prospects.length):
         rows(quest.prospects)[action] = -math.inf
     fork(sim, origin, sim.root)
+    if quest.foresees:
+        copy(sim, origin, sim.root)
     for _ in range(lead):
         if not going(sim, origin):
             return False, sim.fault
@@ -129,6 +134,8 @@ def explore(simulation: Address, quest_address: Address) -> tuple[bool, int]:
 
 @inlined
 def _may_play(quest: Quest, index: int, action: int) -> bool:
+    if quest.shunned >> (action & 63) & 1:
+        return False
     return index != 0 or quest.opening < 0 or quest.opening == action
 
 
@@ -193,6 +200,9 @@ def _visit(
     else:
         saving = 1.0 if node.peak > parent.peak or sight.wealth > wealth else 0.0
     node.cost = parent.cost + quest.walking * held - quest.greed * saving
+    if quest.striding:
+        before = at(Header, buffer(sim, 0))  # Where `_expand` keeps the parent.
+        node.cost += quest.striding * (abs(head.x - before.x) + abs(head.y - before.y))
     if sight.change and not quest.walking:  # Its own cost keeps a layout's nodes together.
         node.cost = math.floor(node.cost) + 1 + index * 1e-8
     push(frontier, index, quest.staleness * novelty + node.cost)

@@ -50,13 +50,13 @@ class Eyes:
 
     def __init__(self, game: Game) -> None:
         categories = game.outlook.types
-        self._glance = new_glance(game)
+        self.glance = new_glance(game)
         self.types = np.zeros(len(categories), Habit.dtype)
         self.types["shot"] = [each == Category.FROM_AVATAR for each in categories]
         self.types["restless"] = self.types["shot"]
         self._pinned = Pinned(
             Sight,
-            glance=self._glance.address,
+            glance=self.glance.address,
             types=self.types,
             holdings=np.zeros(game.outlook.holdings, Habit.dtype),
         )

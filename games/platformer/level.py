@@ -52,13 +52,13 @@ class Terrain:
 
 def parse(level: Level) -> Terrain:
     """Read a level. Unknown characters are empty cells, and short rows are padded."""
-    text = _characters(level)
+    text = characters(level)
     tiles = np.zeros(text.shape, np.uint8)
     enemies = np.full(text.shape, NO_HOME, np.int8)
-    for characters, tile in _TILES.items():
-        tiles[_among(text, characters)] = tile
-    for characters, kind in _ENEMIES.items():
-        enemies[_among(text, characters)] = kind
+    for symbols, tile in _TILES.items():
+        tiles[_among(text, symbols)] = tile
+    for symbols, kind in _ENEMIES.items():
+        enemies[_among(text, symbols)] = kind
 
     column = text == "*"  # A cannon column fires unless it has another one or two rows up.
     for rows_up in (1, 2):
@@ -75,7 +75,7 @@ def parse(level: Level) -> Terrain:
 
 def stretch(level: Level, seed: int, share: float) -> str:
     """The level with this share of its columns doubled or dropped. It may no longer be winnable."""
-    text, dice = _characters(level), np.random.default_rng(seed)
+    text, dice = characters(level), np.random.default_rng(seed)
     width = text.shape[1]
     changed = (dice.random(width) < share) & ~_among(text, "MFtT<>[]").any(axis=0)
     changed[[0, -1]] = False  # They may be the start and the flag.
@@ -83,7 +83,8 @@ def stretch(level: Level, seed: int, share: float) -> str:
     return "\n".join(text.view(f"U{text.shape[1]}").ravel().tolist())
 
 
-def _characters(level: Level) -> Array:
+def characters(level: Level) -> Array:
+    """The level's text as an array [row, column]."""
     lines = [line.rstrip() for line in level.text.split("\n")]
     filled = [number for number, line in enumerate(lines) if line]
     if not filled:
@@ -100,9 +101,9 @@ def _characters(level: Level) -> Array:
     return np.array([line.ljust(width, "-") for line in lines]).view("U1").reshape(height, width)
 
 
-def _among(text: Array, characters: str) -> Array:
+def _among(text: Array, symbols: str) -> Array:
     wanted = np.zeros(128, bool)
-    wanted[[*characters.encode()]] = True
+    wanted[[*symbols.encode()]] = True
     return wanted.take(text.view(np.uint32), mode="clip")
 
 

@@ -2,6 +2,7 @@
 
 import glob
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import override
 
@@ -23,6 +24,8 @@ from .tables import MAX_NEW_SPRITES, Tables
 from .view import ViewOptions, plan_glance, plan_view
 
 KERNELS = Kernels(tick.start, tick.step, tick.legal, senses.observe, senses.decide, glance=glance)
+
+describe = lru_cache(16)(Description)  # A search for levels builds one game thousands of times.
 
 
 class GridGame(Game):
@@ -47,9 +50,9 @@ class GridGame(Game):
     def __init__(self, spec: GameSpec, level: Level) -> None:
         super().__init__(spec, level)
         options = self.Options.parse(spec.settings, "game.")
-        description = Description(spec.name, spec.source)
+        description = describe(spec.name, spec.source)
         board = read_level(description, level)
-        self._tables = tables = Tables(description, board)
+        self.tables = tables = Tables(description, board)
         self.block_size, self.width, self.height = board.block, board.width, board.height
         self.types = sprite_types(description)
         self.type_names = tables.names
@@ -81,7 +84,7 @@ class GridGame(Game):
 
     @override
     def failure(self) -> InputError:
-        cause, kind = self._tables.failure.tolist()
+        cause, kind = self.tables.failure.tolist()
         what = {
             layout.TOO_MANY_SPRITES: f"creates '{self.type_names[kind]}' sprites",
             layout.TOO_MANY_TIMERS: "adds timers",
@@ -98,14 +101,14 @@ class GridGame(Game):
 
     def live(self, state: State) -> tuple[Array, Array]:
         """The live sprites as arrays: (index into `type_names`, x, y) [n, 3], and facing [n, 2]."""
-        room = len(self._tables.board.types) + len(state.buffer) // layout.Sprite.size
+        room = len(self.tables.board.types) + len(state.buffer) // layout.Sprite.size
         places, facings = np.empty((room, 3), np.int32), np.empty((room, 2))
         count = list_live(self._pinned.address, state.address, places, facings)
         return places[:count], facings[:count]
 
     def belongings(self, state: State) -> tuple[dict[str, int], int]:
         """The avatar's resources, without the zeros, and its health."""
-        offset, names = self._avatar_offset(state), self._tables.resources
+        offset, names = self._avatar_offset(state), self.tables.resources
         held = np.frombuffer(state.buffer, np.int32, len(names), offset + layout.Sprite.size)
         resources = {name: each for name, each in zip(names, held.tolist(), strict=True) if each}
         return resources, int(layout.Sprite.view(state.buffer, offset).health)

@@ -1,0 +1,1 @@
+"""Playtesting levels, evolving them, and fitting them to a player."""
