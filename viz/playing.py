@@ -1,5 +1,7 @@
 """A person plays from the keyboard."""
 
+from typing import Protocol
+
 import pygame
 
 from ..games import Game, Moment, Outcome, State, replay
@@ -32,36 +34,61 @@ class Keyboard:
         return self._down
 
 
-def play(game: Game, seed: int = 0) -> State:
+class Coach(Protocol):
+    """Chooses each next level from how the games so far have ended."""
+
+    def record(self, state: State) -> None: ...
+    def offer(self) -> Game: ...
+
+
+def play(game: Game, seed: int = 0, coach: Coach | None = None) -> State:
     """Let a person play until they close the window. Returns the state that they left.
 
     The game waits for their first key, so that they can look it over.
     Raises `InputError` if there is no display.
     """
     with Window("Play on a desktop, or film an agent with `watch --out FILE.gif`.") as window:
-        renderer = Renderer(Show(game, lambda: replay(game, (), seed)))
-        painter, keyboard = renderer.painter, Keyboard()
-        hints = [*painter.hints(), ("P", "pause"), ("R", "restart")]
-        state, paused, waiting, owed = game.start(seed), False, True, 0.0
-        while not window.closed:
-            frame = renderer.draw(Moment(state), ended=state.outcome != Outcome.NONE)
-            if paused and state.outcome == Outcome.NONE:
-                renderer.announce("Paused")
-            elif waiting:
-                renderer.prompt("Press a key to start")
-            owed += window.present(frame, game.level.name, hints) * game.ticks_per_second
-            for key, down in window.key_changes():
-                keyboard.change(key, down)
-                if down and key == pygame.K_p:
-                    paused = not paused
-                elif down and key == pygame.K_r:
-                    state, paused, waiting, owed = game.start(seed), False, True, 0.0
-                elif down:
-                    waiting = False
-            ticks, owed = divmod(owed, 1)
-            for _ in range(int(ticks)):
-                legal = state.legal_actions()
-                action = painter.action(keyboard.tick(), legal)
-                if not (paused or waiting) and action in legal:
-                    state.step(action)
+        state = _play_level(window, game, seed, coach)
+        while coach and not window.closed:
+            state = _play_level(window, coach.offer(), seed := seed + 1, coach)
         return state
+
+
+def _play_level(window: Window, game: Game, seed: int, coach: Coach | None) -> State:
+    """Until the window closes, or the person asks the coach for another."""
+    renderer = Renderer(Show(game, lambda: replay(game, (), seed)))
+    painter, keyboard = renderer.painter, Keyboard()
+    hints = [*painter.hints(), ("P", "pause"), ("R", "restart")]
+    hints += [("Enter", "next level")] * bool(coach)
+    state, paused, waiting, owed = game.start(seed), False, True, 0.0
+    while not window.closed:
+        ended = state.outcome != Outcome.NONE
+        frame = renderer.draw(Moment(state), ended)
+        if paused and not ended:
+            renderer.announce("Paused")
+        elif waiting:
+            renderer.prompt("Press a key to start")
+        elif ended and coach:
+            renderer.prompt("Press Enter for the next level")
+        owed += window.present(frame, game.level.name, hints) * game.ticks_per_second
+        for key, down in window.key_changes():
+            keyboard.change(key, down)
+            if down and key == pygame.K_p:
+                paused = not paused
+            elif down and key == pygame.K_r:
+                state, paused, waiting, owed = game.start(seed), False, True, 0.0
+            elif down and key == pygame.K_RETURN and coach and not waiting:
+                if state.outcome == Outcome.NONE:  # Giving up counts as a loss.
+                    coach.record(state)
+                return state
+            elif down:
+                waiting = False
+        ticks, owed = divmod(owed, 1)
+        for _ in range(int(ticks)):
+            legal = state.legal_actions()
+            action = painter.action(keyboard.tick(), legal)
+            if not (paused or waiting) and state.outcome == Outcome.NONE and action in legal:
+                state.step(action)
+                if coach and state.outcome != Outcome.NONE:
+                    coach.record(state)
+    return state

@@ -21,7 +21,7 @@ from ..planners.search import NO_PLAN, Search
 
 _SLICE = 20_000  # Steps between two looks at the clock and at Ctrl-C.
 _WATCHING = 60  # Ticks of doing nothing, which show what moves by itself.
-_MOST_NODES = 8_000_000
+_MOST_NODES = 4_000_000
 _FIRST_STEPS = 30_000
 
 # One search follows another in the same memory, so each sets every term.
@@ -56,6 +56,8 @@ class Finding(NamedTuple):
     won: bool
     exhausted: bool = False
     """Whether the search ran out of new states."""
+    full: bool = False
+    """Whether it ran out of memory instead."""
     merit: float = -math.inf
 
 
@@ -77,7 +79,7 @@ class Solver:
         """
         best = Finding(NO_PLAN, self._start.outcome == Outcome.WIN)
         kinds = [*self._kinds()] if self._start.outcome == Outcome.NONE else []
-        steps = _FIRST_STEPS + 30 * (self.game.outlook.goal or 0)
+        steps, full = _FIRST_STEPS + 30 * (self.game.outlook.goal or 0), False
         while kinds and self.allowance:
             for kind in kinds.copy():
                 if not kinds:
@@ -85,11 +87,12 @@ class Solver:
                 found = self._run(*kind, steps)
                 if found.won:
                     return found
-                if found.exhausted:
+                full |= found.full
+                if found.exhausted or found.full:
                     kinds = [each for each in kinds if persistent and each is not kind]
                 best = max(best, found, key=lambda each: each.merit)
             steps *= 4
-        return best._replace(exhausted=not kinds)
+        return best._replace(exhausted=not (kinds or full))
 
     def _kinds(self) -> Iterator[tuple[Mapping[str, float], int]]:
         """Terms and strides. The quick ones come first, and the fine ones after."""
@@ -127,7 +130,6 @@ class Solver:
             self._open(end - allowance.spent)
             more = search.explore()
             allowance.spent += self._model.calls
-        fields = search.memory.fields
-        exhausted = not more and fields["used"] < len(search.memory.nodes)
+        full = bool(search.memory.fields["used"] == len(search.memory.nodes))
         merit = float(search.quest["best_utility"])
-        return Finding(np.array(search.plan()), search.won, exhausted, merit)
+        return Finding(np.array(search.plan()), search.won, not (more or full), full, merit)

@@ -35,13 +35,13 @@ _SHELL, _WINGED = _Flight(3, 16), _Flight(7, 30)
 
 def reach(terrain: Terrain, can_grow: bool) -> Array:
     """Whether the player's feet may ever be in each cell [row, column]."""
-    awake = terrain.start[0] + 4 * _WAKING
+    awake = terrain.start[0] + 2 * _WAKING
     while True:
         cells = _reach(terrain, can_grow, awake)
         furthest = np.flatnonzero(cells.any(axis=0))[-1]
         if furthest + _WAKING <= awake:  # So the enemies that were left out never wake.
             return cells[_SKY:-_PIT]
-        awake = max(2 * awake, furthest + _WAKING) if furthest > 2 * awake else furthest + _WAKING
+        awake = max(furthest + _WAKING, awake + awake // 4)
 
 
 def _reach(terrain: Terrain, can_grow: bool, awake: int) -> Array:
@@ -49,32 +49,36 @@ def _reach(terrain: Terrain, can_grow: bool, awake: int) -> Array:
         return np.pad(cells, ((_SKY, _PIT), (0, 0)))
 
     traits = padded(TRAITS[terrain.tiles])
-    solid = (traits & PLAIN != 0) & (traits & BREAKS == 0)
+    kinds, winged = padded(terrain.enemies + 1) - 1, padded(terrain.winged)
+    kinds[:, awake:] = -1
+    walkers, turtles = kinds == WALKER, (kinds == RED_TURTLE) | (kinds == GREEN_TURTLE)
+    can_grow |= bool((traits & GIVES_POWER).any())
+    solid = traits & PLAIN != 0
+    if can_grow or turtles.any():  # A large player breaks bricks, and so does a shell.
+        solid &= traits & BREAKS == 0
     solid[_SKY] = False  # Rounding lets a sprite sink into the top row from above.
-    floors = np.roll(traits & (DOWNWARD | UPWARD) != 0, -1, axis=0)
-    floors[:, 1:] |= floors[:, :-1].copy()  # Feet are wider than a point.
-    floors[:, :-1] |= floors[:, 1:].copy()
     # Whoever is tall and has its head inside a thin slab can jump through it.
     thick = solid & (np.roll(solid, 1, axis=0) | np.roll(solid, -1, axis=0))
-    can_grow |= bool((traits & GIVES_POWER).any())
+    floors = _widened(np.roll(traits & (DOWNWARD | UPWARD) != 0, -1, axis=0) & ~thick)
 
     def flood(sources: Array, walls: Array, flight: _Flight, springs: Array) -> Array:
         lifts = np.maximum(np.where(floors, flight.rise, -1), np.where(springs, _BOUNCE, -1))
         lifts[sources] = np.maximum(lifts[sources], flight.rise)
         return _flood(sources, walls, lifts.astype(np.int8), flight.glide)
 
-    kinds, winged = padded(terrain.enemies + 1) - 1, padded(terrain.winged)
-    kinds[:, awake:] = -1
-    walkers, turtles = kinds == WALKER, (kinds == RED_TURTLE) | (kinds == GREEN_TURTLE)
     none = np.zeros_like(solid)
     springs = flood(walkers, solid, _WALKER, none) | flood(turtles, thick, _SHELL, none)
     springs |= flood(winged & (walkers | turtles), thick, _WINGED, none)
     springs[padded(terrain.tiles == Tile.MUZZLE)[:, :awake].any(axis=1)] = True
-    springs[:, 1:] |= springs[:, :-1].copy()
-    springs[:, :-1] |= springs[:, 1:].copy()
     start = none.copy()
     start[terrain.start[1] + _SKY, terrain.start[0]] = True
-    return flood(start, thick if can_grow else solid, _PLAYER, springs)
+    return flood(start, thick if can_grow else solid, _PLAYER, _widened(springs))
+
+
+def _widened(cells: Array) -> Array:
+    """Sprites are wider than the points that stand for them."""
+    beside = np.pad(cells, ((0, 0), (1, 1)))
+    return cells | beside[:, :-2] | beside[:, 2:]
 
 
 @entry

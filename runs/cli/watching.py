@@ -32,11 +32,17 @@ def watch(
     sets: Sets = None,
     out: Annotated[Path | None, Option(help="Write a .gif, .mp4 or .png, with no window.")] = None,
 ) -> None:
-    """See an agent play: a champion with its network, or a planner with its plans."""
-    from .. import showing
+    """See an agent play: a champion with its network, a planner with its plans, or a proof."""
+    from ...games import InputError
+    from .. import proofs, showing
     from ..experiment import parse_assignments
 
     settings = parse_assignments(sets or ())
+    if proof := proofs.proof_file(agent):
+        if level or opponent or settings or seed is not None:
+            raise InputError(f"{agent}: a proof plays only its own level, settings and seed.")
+        proofs.watch(proof, game, out)
+        return
     showing.watch(agent, game, level or (), seed, settings, out, calls, ms, opponent)
 
 
@@ -53,7 +59,10 @@ def inspect(
 
 @app.command(epilog="Example: evoplay play platformer --level cavern")
 def play(
-    game: Annotated[str, Argument(help="A bundled game, a VGDL file or file.py:name.")],
+    game: Annotated[
+        str,
+        Argument(help="A bundled game, a VGDL file, file.py:name, or a folder of evolved levels."),
+    ],
     level: Annotated[str | None, Option(help="A bundled name or a file.")] = None,
     opponent: Opponent = None,
     side: Annotated[str | None, Option(help="With two players, yours. Default: the first.")] = None,
@@ -61,9 +70,18 @@ def play(
     ms: Ms = None,
     seed: Seed = None,
     sets: Sets = None,
+    target: Annotated[float, Option(help="With evolved levels, how often you should win.")] = 0.6,
 ) -> None:
-    """Play a game yourself, from the keyboard, or with the mouse against any planner."""
+    """Play a game yourself, against any planner, or on evolved levels that adapt to you."""
+    from ...games import InputError, bundled_games
     from .. import showing
     from ..experiment import parse_assignments
 
+    if Path(game).expanduser().is_dir() and game not in bundled_games():
+        from .. import adjustment
+
+        if level or opponent or side or sets:
+            raise InputError(f"{game}: evolved levels take only --target and --seed.")
+        adjustment.play(game, target, seed)
+        return
     showing.play(game, level, seed, parse_assignments(sets or ()), opponent, side, calls, ms)

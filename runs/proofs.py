@@ -1,0 +1,67 @@
+"""Finding the proofs that a user names, and showing them."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from .. import games
+from ..games import Game, InputError
+from ..games.catalogue import Name, natural_order
+from ..games.files import read_json
+from ..genomes.champion import MAX_CHARACTERS
+from ..genomes.levels.proof import Proof
+from .agents import CHAMPION_FILE, stored_game
+
+
+def proof_file(name: Name) -> Path | None:
+    """The proof that `name` stands for: its file, its level's file, or a level run's folder."""
+    path = Path(name).expanduser()
+    if path.is_dir():
+        path /= CHAMPION_FILE
+    elif path.suffix == ".txt":
+        path = path.with_suffix(".json")
+    values = read_json(path, MAX_CHARACTERS) if path.is_file() else None
+    return path if isinstance(values, dict) and "proves" in values else None
+
+
+def proofs_in(name: Name) -> dict[Path, Proof]:
+    """Those of a level run, or of any folder, by their files. All must be of one game."""
+    folder = Path(name).expanduser()
+    folder = folder / "levels" if (folder / "levels").is_dir() else folder
+    files = sorted(folder.glob("[!.]*.json"), key=lambda file: natural_order(file.name))
+    proofs = {file: Proof.load(file) for file in files if proof_file(file)}
+    if not proofs or (folder / "checkpoint.npz").exists():
+        raise InputError(
+            f"{name}: there are no proven levels here. Name the folder of an `evoplay run levels` "
+            "that has ended, or one that `evoplay check --out` wrote."
+        )
+    first, *others = proofs
+    for file in others:
+        if proofs[file].game != proofs[first].game:
+            raise InputError(f"{file}: its game or settings differ from those of {first.name}.")
+    return proofs
+
+
+def build(owner: Name, proof: Proof, game: Name | None = None) -> Game:
+    return games.build(stored_game(owner, proof.game, game), proof.level)
+
+
+def watch(file: Path, game: str | None, out: Path | None) -> None:
+    from .. import viz
+    from . import terminal
+
+    def shows() -> Iterator[viz.Show]:
+        for _ in count():
+            proof = Proof.load(file)  # A run that is still going may have a better one.
+            built, title = build(file, proof, game), Path(proof.level.name).stem
+            yield viz.Show(built, partial(proof.moments, built), f"{title}: the proof")
+
+    with terminal.working():
+        endless = shows()
+        first = next(endless)
+        if out is None:
+            viz.watch(endless.__next__)
+            return
+        viz.save_film(first, out)
+    print(f"Wrote {out}")
