@@ -39,7 +39,7 @@ class Review:
         self.game = game
 
     def scales(self) -> dict[str, Measure]:
-        """Every measure of `shape` and `deeds`."""
+        """Every measure of `shape`, `deeds` and `reflexes`."""
         return {"ticks": Measure("How long the winning run takes.", 0, 1000)}
 
     def shape(self) -> dict[str, float]:
@@ -58,8 +58,8 @@ class Review:
         """The level without its enemies, if a shortest route can be sought there."""
         return None
 
-    def flaws(self) -> dict[str, bool]:
-        """What a good level must be, each with whether this one fails to be so."""
+    def reflexes(self) -> dict[str, float]:
+        """The measures of how players fare who never look at the level."""
         return {}
 
     def trace(self, actions: Sequence[int] | Array, seed: int) -> Array:

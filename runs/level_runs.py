@@ -24,6 +24,8 @@ class LevelKeeper(Keeper):
         terms = experiment.task, experiment.seed, experiment.workers, experiment.judge
         self.search = self._search = LevelSearch(options, *terms)
         self._spec, self._written = experiment.game, -1
+        scales = self._search.scales | STYLE | PLAY
+        self._meanings = {name: each.meaning for name, each in scales.items()}
 
     def _archive(self, last: Checkpoint) -> Archive:
         """Ctrl-C may come between a generation and its checkpoint."""
@@ -79,14 +81,13 @@ class LevelKeeper(Keeper):
 
         search = self._search
         across, up = (gallery.Scale(*axis) for axis in search.brief.shown)
-        meanings = {name: each.meaning for name, each in (search.scales | STYLE | PLAY).items()}
         exhibition = gallery.Exhibition(
             f"{counted(len(proofs), 'level')} for {Path(self._spec.name).name}",
             [(games.build(self._spec, proof.level), proof) for proof in proofs],
             across,
             up,
             search.options.bins,
-            meanings,
+            self._meanings,
         )
         gallery.save_gallery(exhibition, folder.gallery_file)
         gallery.save_archive_plot(exhibition, folder.archive_plot)
@@ -101,11 +102,18 @@ class LevelKeeper(Keeper):
         name, (failures, tried) = max(
             archive.trials.items(), key=lambda item: item[1][0] / (item[1][1] + 1)
         )
+        bound = [each for each in self._search.brief.constraints if str(each) == name]
+        advice = "Raise algorithm.steps, give other examples with --level, or search for longer."
+        if bound:
+            measure = bound[0].axis.name
+            advice = (
+                f"({measure}: {self._meanings[measure]}) Set a looser one in "
+                "algorithm.constraints, give other examples with --level, or search for longer."
+            )
         raise InputError(
             f"no level met every constraint in {counted(archive.generations, 'generation')}. The "
             f"one that failed most is '{name}', in {failures:,} of the {tried:,} levels that were "
-            "tried for it. Loosen it in algorithm.constraints, give other examples with --level, "
-            f"or search for longer. The run is in {folder.path}."
+            f"tried for it. {advice} The run is in {folder.path}."
         )
 
 

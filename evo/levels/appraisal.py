@@ -82,7 +82,7 @@ class Candidates:
         result.measures |= critic.shape()
         if not self._passes(result):
             return
-        result.violations |= {name: float(fails) for name, fails in critic.flaws().items()}
+        result.measures |= critic.reflexes()
         if not self._passes(result):
             return
         result.stages_left = 2

@@ -72,7 +72,7 @@ def playtest(
     last = headers(states)[-1]
     playable = True if last["outcome"] == WIN else False if reason else None
     if playable is None:
-        reason = "the search ran out of ideas" if found.exhausted else "the search gave up"
+        reason = "the search gave up" + ", with nothing more to try" * found.exhausted
     return Playtest(
         playable=playable,
         actions=found.actions.tolist(),
@@ -104,4 +104,4 @@ def warm_up(game: Game) -> None:
     """Compile or load the kernels, so that no search's clock counts that."""
     if game.start().outcome == Outcome.NONE:
         playtest(game, steps=100)
-        review(game).flaws()
+        review(game).reflexes()

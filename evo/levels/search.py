@@ -1,6 +1,6 @@
 """Evolving levels, one generation after another."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -59,7 +59,7 @@ class LevelSearch(Runnable):
         self.task = replace(task, levels=task.levels[:1])
         self.evaluator = Evaluator(self.task, workers)
         self.scales = _usual_scales(self.designer, task)
-        own = self.designer.descriptors, self.designer.constraints()
+        own = self.designer.descriptors, self.designer.constraints(_measured(task))
         self.brief = Brief.read(options, self.scales, *own)
         self.method = METHODS[options.method](options, self.brief, self._near)
         self._agents = self._judges(judge)
@@ -231,6 +231,13 @@ class LevelSearch(Runnable):
 
 def saved_archive(saved: Mapping[str, Array]) -> Archive:
     return Archive.model_validate_json(saved["archive"].tobytes())
+
+
+def _measured(task: Task) -> Iterator[dict[str, float]]:
+    for level in task.levels[:_SAMPLES]:
+        test = playtest.playtest(games.build(task.spec, level), steps=100_000, refuting=False)
+        if test.playable:
+            yield test.measures
 
 
 def _usual_scales(designer: Designer, task: Task) -> dict[str, Measure]:

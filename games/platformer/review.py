@@ -45,6 +45,7 @@ class PlatformReview(Review):
             "density": Measure("Places to stand, for each column.", 0.6, 1.4),
             "enemies": Measure("Enemies, with plants.", 0, width // 5),
             "gaps": Measure("Runs of columns with nothing to stand on.", 0, width // 10),
+            "reflex_wins": Measure("1 if running right wins, with or without steady jumps.", 0, 1),
             "ticks": Measure("Frames of the winning run.", 1.6 * width, 2.4 * width),
             "jumps": Measure("Jumps of the winning run.", 0, width // 5),
             "kills": Measure("Enemies that died in the winning run.", 0, width // 20),
@@ -93,10 +94,10 @@ class PlatformReview(Review):
         return None
 
     @override
-    def flaws(self) -> dict[str, bool]:
+    def reflexes(self) -> dict[str, float]:
         while (found := _any_reflex_wins(self.game.engine, self.game.allocate(), _HOPS))[1]:
             self.game.recover(found[1])
-        return {"running right must lose, with or without steady jumping": found[0]}
+        return {"reflex_wins": int(found[0])}
 
 
 @entry

@@ -14,8 +14,6 @@ from .layout import NIL, USE
 from .parser import Phrase
 from .terminations import LAST_CLOCK
 
-_IDLE_TICKS = 20
-
 
 class GridReview(Review):
     game: GridGame
@@ -63,6 +61,8 @@ class GridReview(Review):
                 across,
                 2.5 * across,
             ),
+            "idle_wins": Measure("1 if doing nothing wins.", 0, 1),
+            "idle_life": Measure("Ticks until the game ends, if the player does nothing.", 0, 200),
             "ticks": Measure("Ticks of the winning run.", 0, 10 * across),
             "score": Measure("The score of the winning run.", 0, across),
         }
@@ -142,11 +142,6 @@ class GridReview(Review):
         return Level(name=self.game.level.name, text=text)
 
     @override
-    def flaws(self) -> dict[str, bool]:
+    def reflexes(self) -> dict[str, float]:
         idle = self.game.start().rollouts(np.full((1, LAST_CLOCK), NIL))
-        return {
-            "doing nothing must not win": bool(idle.outcome[0] == WIN),
-            f"doing nothing must be safe for {_IDLE_TICKS} ticks": bool(
-                idle.steps[0] < _IDLE_TICKS
-            ),
-        }
+        return {"idle_wins": int(idle.outcome[0] == WIN), "idle_life": int(idle.steps[0])}

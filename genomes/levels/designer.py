@@ -1,7 +1,7 @@
 """What evolution needs in order to make the levels of one kind of game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import ClassVar
 
@@ -30,9 +30,12 @@ class Designer(ABC):
         self, spec: GameSpec, examples: Sequence[Level], width: int | None, height: int | None
     ) -> None: ...
 
-    def constraints(self) -> list[str]:
-        """Those that hold unless the user sets others on the same measures."""
-        return []
+    @abstractmethod
+    def constraints(self, examples: Iterable[Mapping[str, float]]) -> list[str]:
+        """Those that hold unless the user sets others on the same measures.
+
+        `examples` gives the measures of each that is proven. It playtests them as it is read.
+        """
 
     @abstractmethod
     def fresh(self) -> Array: ...

@@ -1,12 +1,13 @@
 """Levels of any VGDL game, patched together from its examples.
 
 The examples also tell what a level needs: how many of each character, whether it has a frame of
-walls, and whether all of its floor is connected. Every new level is repaired to match.
+walls, whether all of its floor is connected, and whether things keep to their own rows, as in a
+side view. Every new level is repaired to match.
 """
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import override
 
 import numpy as np
@@ -15,11 +16,13 @@ from scipy import ndimage
 
 from ...games import GameSpec, InputError, Level
 from ...games.memory import Array
+from ...games.vgdl.analysis import whole_game
 from ...games.vgdl.game import describe
 from ...games.vgdl.level import read_level
 from .designer import Designer
 
-_FRAMED = 0.85  # The share of the examples' edges that one character must fill to be a frame.
+_FRAMED = 0.85  # If this share of the examples' edges is not floor, the edges are left alone.
+_LAYERED = 0.75  # Rows are layers if they are at most this mixed, beside the columns.
 _SMALLEST = 5
 
 
@@ -41,29 +44,27 @@ class Patcher(Designer):
         if min(self._shape) < min(_SMALLEST, *usual):
             raise InputError(f"a level must be at least {_SMALLEST} cells wide and high.")
 
-        edges = Counter(cell for each in self.examples for cell in _edge(each).tolist())
-        wall, count = edges.most_common(1)[0]
         kinds = Counter(cell for each in self.examples for cell in each.ravel().tolist())
-        placed = {symbol: names for symbol, (names, _) in game.mapping.items() if symbol in kinds}
-        self._avatars = [
-            symbol
-            for symbol, names in placed.items()
-            if any(game.types[name].is_avatar for name in names)
-        ]
-        # The floor is the commonest of the characters that make least.
-        plain = [each for each in kinds if each not in self._avatars] or [" "]
-        is_wall = "wall" in placed.get(wall, ()) or (
-            len(plain) > 1 and kinds[wall] < kinds.total() / 2
-        )
-        self._wall = wall if is_wall and count >= _FRAMED * edges.total() else None
-        self._floor = max(plain, key=lambda each: (each != self._wall, kinds[each]))
+        made = {each: set(game.mapping[each][0] if each in game.mapping else ()) for each in kinds}
+        self._avatars = [each for each in kinds if any(game.types[n].is_avatar for n in made[each])]
+        scenery = whole_game(game).scenery()
+        others = sorted(kinds.keys() - self._avatars, key=lambda each: (-kinds[each], each))
+        # The floor is the commonest character that makes nothing of consequence, if any does.
+        self._floor = min(others, key=lambda each: bool(made[each] - scenery), default=" ")
+        edge = np.concatenate([*map(_edge, self.examples)])
+        framed = (edge != self._floor).mean() >= _FRAMED and min(self._shape) > 2
+        self._inside = np.s_[1:-1, 1:-1] if framed else np.s_[:, :]
+        walls = [each for each in others if each != self._floor and (edge == each).mean() > 0.3]
+        self._wall = walls[0] if framed and walls else None
         self._connected = bool(self._wall) and all(map(self._is_connected, self.examples))
-        self._things = sorted(kinds.keys() - {self._floor, self._wall, *self._avatars})
+        inner = [each[self._inside] for each in self.examples]
+        mixed = [sum(_mixedness(np.rot90(each, turns)) for each in inner) for turns in (0, 1)]
+        self._layered = mixed[0] < _LAYERED * mixed[1]
+        self._things = [each for each in others if each not in (self._floor, self._wall)]
         self._counts = {thing: self._usual_count(thing) for thing in self._things}
-        self._inside = np.s_[1:-1, 1:-1] if self._wall and min(self._shape) > 2 else np.s_[:, :]
 
     def _is_connected(self, level: Array) -> bool:
-        return bool((self._pockets(level) & (level != self._floor)).sum() == 0)
+        return bool((level[self._pockets(level)] == self._floor).all())
 
     def _pockets(self, level: Array) -> Array:
         """The cells that walls cut off from the largest open area."""
@@ -81,13 +82,16 @@ class Patcher(Designer):
         return least, max(round(1.2 * np.median(scaled)), int(scaled.min()) + 1, 2)
 
     @override
-    def constraints(self) -> list[str]:
-        """A win takes as long as a walk between opposite corners."""
-        return [f"moves>={sum(self._shape)}"]
+    def constraints(self, examples: Iterable[Mapping[str, float]]) -> list[str]:
+        """A win takes a walk between opposite corners, if that of any example does."""
+        longest = max((each["moves"] for each in examples), default=0)
+        return [f"moves>={min(sum(self._shape), longest)}", "idle_wins=0", "idle_life>=20"]
 
     @override
     def fresh(self) -> Array:
-        level = random.choice(self.examples)
+        """Cutting a level to size may well break it, so those that nearly fit are preferred."""
+        misfits = [np.abs(np.subtract(each.shape, self._shape)).sum() for each in self.examples]
+        [level] = random.choices(self.examples, [1 / (1 + each) for each in misfits])
         for axis, size in enumerate(self._shape):
             have = level.shape[axis]
             inner = range(1, have - 1) or range(have)
@@ -96,11 +100,11 @@ class Patcher(Designer):
             else:
                 chosen = sorted([*inner, *random.choices(inner, k=size - 2 - len(inner))])
             level = level.take([0, *chosen, have - 1][:size], axis)
-        return self._changed(level, random.randint(3, 4 + level.size // 15))
+        return self._changed(level, round((4 + level.size // 15) ** random.random()))
 
     @override
     def mutate(self, level: Array) -> Array:
-        return self._changed(level, random.randint(2, 4 + level.size // 100))
+        return self._changed(level, random.randint(1, 4 + level.size // 100))
 
     def _changed(self, level: Array, times: int) -> Array:
         level = level.copy()
@@ -115,22 +119,42 @@ class Patcher(Designer):
             min(random.randint(2, 5), *sides)
             for sides in zip(room.shape, source.shape, strict=True)
         ]
-        patch = source[_window(source, size)]
-        room[_window(room, size)] = patch[:, ::-1] if random.random() < 0.5 else patch
+        rows, columns = _window(room, size)
+        from_rows, from_columns = _window(source, size)
+        if self._layered:
+            top = round(rows.start * (len(source) - size[0]) / max(len(room) - size[0], 1))
+            from_rows = slice(top, top + size[0])
+        patch = source[from_rows, from_columns]
+        room[rows, columns] = patch[:, ::-1] if random.random() < 0.5 else patch
 
     def _move(self, room: Array) -> None:
         """Each kind of thing is as likely, so that a lone key moves as often as a crowd of gems."""
         present = [each for each in (*self._avatars, *self._things) if each in room]
-        if present and self._floor in room:
-            one, other = _any_cell(room == random.choice(present)), _any_cell(room == self._floor)
-            room[one], room[other] = room[other], room[one]
+        if present:
+            thing = random.choice(present)
+            old = _any_cell(room == thing)
+            if self._add(room, thing):
+                room[old] = self._floor
 
     def _restock(self, room: Array) -> None:
         if self._things:
             thing = random.choice(self._things)
-            old, new = random.sample((thing, self._floor), 2)
-            if old in room:
-                room[_any_cell(room == old)] = new
+            if random.random() < 0.5:
+                self._add(room, thing)
+            elif thing in room:
+                room[_any_cell(room == thing)] = self._floor
+
+    def _add(self, room: Array, thing: str) -> bool:
+        """Put one on the floor, if there is any. Among layers it joins others of its kind."""
+        free = room == self._floor
+        if self._layered:
+            heights = [np.nonzero(each == thing)[0] / len(each) for each in self.examples]
+            usual = (np.concatenate(heights) * len(room) + 0.5).astype(int)
+            own = np.nonzero(room == thing)[0]
+            free &= np.isin(np.arange(len(room)), own if len(own) else usual)[:, None]
+        if free.any():
+            room[_any_cell(free)] = thing
+        return bool(free.any())
 
     def _rule(self, room: Array) -> None:
         """Draw or rub out a straight wall. It goes round whatever else is there."""
@@ -156,12 +180,15 @@ class Patcher(Designer):
             *(([thing], counts) for thing, counts in self._counts.items()),
         ]:
             count = int(np.isin(level, kinds).sum())
-            for _ in range(count - most):
-                level[_any_cell(np.isin(level, kinds))] = self._floor
+            room = level if kinds is self._avatars else level[self._inside]
+            for _ in range(min(count - most, np.isin(room, kinds).sum())):
+                room[_any_cell(np.isin(room, kinds))] = self._floor
             for _ in range(least - count):
-                free = level == self._floor
-                if free.any() or kinds is self._avatars:
-                    level[_any_cell(free if free.any() else ~free)] = random.choice(kinds)
+                if (
+                    not self._add(level[self._inside], random.choice(kinds))
+                    and kinds is self._avatars
+                ):
+                    level[len(level) // 2, level.shape[1] // 2] = kinds[0]
         return level
 
     @override
@@ -172,6 +199,11 @@ class Patcher(Designer):
 
 def _edge(level: Array) -> Array:
     return np.concatenate([level[0], level[-1], level[:, 0], level[:, -1]])
+
+
+def _mixedness(level: Array) -> float:
+    """The chance that two cells of one row differ."""
+    return float(np.mean([(row[:, None] != row).mean() for row in level[:100, :100]] or [0]))
 
 
 def _window(level: Array, size: Sequence[int]) -> tuple[slice, ...]:

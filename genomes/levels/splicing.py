@@ -7,7 +7,7 @@ The examples are also used mirrored, and on higher ground.
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import override
 
@@ -66,6 +66,10 @@ class Splicer(Designer):
         for version in _versions(body):
             for at in _seams(version):
                 self._places[_seam(version, at)].append((version, at))
+
+    @override
+    def constraints(self, examples: Iterable[Mapping[str, float]]) -> list[str]:
+        return ["reflex_wins=0"]
 
     @override
     def fresh(self) -> Array:
