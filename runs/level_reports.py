@@ -52,10 +52,9 @@ def _figure(verdict: Verdict, name: str) -> str:
 
 
 def print_try(each: Try) -> None:
-    print(
+    terminal.notes.print(
         f"{each.level}: won {each.wins} of {each.episodes} ({each.win_rate:.0%}), "
-        f"where {each.expected:.0%} was expected.",
-        flush=True,
+        f"where {each.expected:.0%} was expected."
     )
 
 

@@ -15,7 +15,7 @@ from scipy.stats import norm, zscore
 from ...games.memory import Array
 
 # What usually makes a level harder. Where an agent has played them, that says most.
-_HARDNESS = {"leniency": -1, "gaps": 1, "jumps": 0.5, "moves": 1, "win_rate": -3}
+_HARDNESS = {"leniency": -1, "linearity": -0.5, "gaps": 2, "moves": 1, "win_rate": -5}
 _NOT_OF_PLAY = {"fitness", "likeness"}
 # How far the log-odds may stray from that guess, for each reason.
 _STRENGTH, _SLOPE, _TASTE, _BUMPS, _LEVEL = 2.5, 0.6, 0.25, 0.6, 0.5

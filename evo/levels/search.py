@@ -1,5 +1,6 @@
 """Evolving levels, one generation after another."""
 
+import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -25,7 +26,8 @@ from .appraisal import Appraisal, Candidates
 from .brief import PLAY, Brief, LevelOptions
 from .methods import METHODS
 
-_SAMPLES = 8  # Levels that show the usual range of each measure.
+_SAMPLES = 12  # Levels that show the usual range of each measure.
+_FAR_SHARE, _MOST_MUTATIONS = 0.7, 6
 _FRESH_SHARE = 0.05  # Of each generation after the first.
 
 
@@ -161,7 +163,12 @@ class LevelSearch(Runnable):
         return one, other
 
     def _mutate(self, sketch: _Sketch) -> tuple[_Sketch]:
-        sketch.cells = self.designer.mutate(sketch.cells)
+        """A child that is too like its parent can only replace it, so most are taken further."""
+        parent = as_text(sketch.cells)
+        for _ in range(_MOST_MUTATIONS if random.random() < _FAR_SHARE else 1):
+            sketch.cells = self.designer.mutate(sketch.cells)
+            if not self._is_near(parent, as_text(sketch.cells)):
+                break
         return (sketch,)
 
     def likeness(self, text: str) -> float:
@@ -245,8 +252,8 @@ def _usual_scales(designer: Designer, task: Task) -> dict[str, Measure]:
     with seeded(0):
         texts = [as_text(designer.fresh()) for _ in range(_SAMPLES)]
     built = (games.build(task.spec, Level(name="a new level", text=text)) for text in texts)
-    scales = [review(game).scales() for game in built]
-    return {
-        name: Measure(meaning, min(e[name].low for e in scales), max(e[name].high for e in scales))
-        for name, (meaning, _, _) in scales[0].items()
-    }
+    scales, usual = [review(game).scales() for game in built], {}
+    for name, (meaning, _, _) in scales[0].items():
+        lows, highs = np.sort([each[name][1:] for each in scales], axis=0).T.tolist()
+        usual[name] = Measure(meaning, lows[1], highs[-2])  # One freak does not stretch it.
+    return usual

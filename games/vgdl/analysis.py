@@ -1,6 +1,7 @@
 """What can be known about a game before it is played. Each answer errs on the safe side."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 
 from .keywords import STILL, Trait, Use
 from .parser import Description, Interaction, Phrase, require_names
@@ -131,6 +132,7 @@ class Analysis:
         shared = set(self.subjects(rule)) & set(self.members(rule.second))
         return bool(shared) or rule.phrase.has(Trait.GLOBAL)
 
+    @cached_property
     def scenery(self) -> set[str]:
         """The types that do nothing, and that no rule, class or termination refers to."""
         names = {name for rule in self.rules for name in (rule.first, rule.second)}
@@ -155,10 +157,15 @@ class Analysis:
         return not several.isdisjoint(exits)
 
 
+analyse = lru_cache(256)(Analysis)  # The levels of one game mostly place the same types.
+
+
 def whole_game(game: Description) -> Analysis:
     """The analysis of a level that uses every character, which covers every real level."""
     mapped = {name for names, _ in game.mapping.values() for name in names}
-    return Analysis(game, mapped & {name for name, each in game.types.items() if each.phrase})
+    return analyse(
+        game, frozenset(name for name, each in game.types.items() if each.phrase) & mapped
+    )
 
 
 def is_oriented(phrase: Phrase) -> bool:

@@ -25,7 +25,7 @@ class GridReview(Review):
         rules, whole = self._rules, game.tables.whole
         self._avatars = {name for name in whole.classes if rules.types[name].is_avatar}
         self._lively = whole.classes.keys() - whole.inert - self._avatars
-        self._scenery = whole.scenery()
+        self._scenery = whole.scenery
         mapped = {name for names, _ in rules.mapping.values() for name in names}
         self._counted = [
             name for name in whole.classes if name in mapped - self._scenery - self._avatars
@@ -59,7 +59,7 @@ class GridReview(Review):
             "moves": Measure(
                 "Cells crossed by the shortest solution found, without enemies.",
                 across,
-                2.5 * across,
+                2 * across,
             ),
             "idle_wins": Measure("1 if doing nothing wins.", 0, 1),
             "idle_life": Measure("Ticks until the game ends, if the player does nothing.", 0, 200),

@@ -11,7 +11,7 @@ from ..compiling import address_of
 from ..contract import FIVE_ARGUMENTS
 from ..errors import InputError
 from ..memory import Array, Pinned, Struct
-from .analysis import Analysis, is_oriented, whole_game
+from .analysis import analyse, is_oriented, whole_game
 from .effects import apply
 from .keywords import AVATARS, CLASSES, EFFECTS, TERMINATIONS, Named, Trait, Vocabulary
 from .layout import (
@@ -48,7 +48,9 @@ class Tables:
         self.numbers = type_numbers(game)
         self.names = list(self.numbers)
         self.counts = np.bincount(board.types, minlength=len(self.names))
-        self.analysis = Analysis(game, (self.names[each] for each in np.flatnonzero(self.counts)))
+        self.analysis = analyse(
+            game, frozenset(self.names[at] for at in np.flatnonzero(self.counts))
+        )
         self.analysis.check()
         self.whole = whole_game(game)
         self.resources = self.whole.resources()
@@ -75,7 +77,7 @@ class Tables:
         board, analysis = self.board, self.analysis
         loose = int((~self._is_tile).sum())
         self._mortal = self._is_tile & self._of_types(analysis.mortal)[board.types]
-        listable = self._is_tile & ~self._of_types(self.whole.scenery())[board.types]
+        listable = self._is_tile & ~self._of_types(self.whole.scenery)[board.types]
         self._listable = int(listable.sum())
         self._notes_offset = World.size + len(self.names) * Roster.size
         # The first death is never set. All immortal tiles share it.

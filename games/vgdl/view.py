@@ -34,7 +34,7 @@ def plan_view(tables: Tables, options: ViewOptions) -> tuple[Inputs, dict[str, A
     game, board, analysis = tables.game, tables.board, tables.whole
     classes = {name: analysis.classes[name] for name in game.types if name in analysis.classes}
     avatars = {name: phrase for name, phrase in classes.items() if game.types[name].is_avatar}
-    scenery = analysis.scenery()
+    scenery = analysis.scenery
     shown = [
         name
         for name, phrase in classes.items()

@@ -5,7 +5,7 @@ from pydantic import Field, NonNegativeInt, field_validator
 from ...games.settings import Settings
 from .proof import Action, Seed
 
-RANGE_BINS = 32
+RANGE_BINS = 20
 
 
 class Entry(Settings):

@@ -47,7 +47,7 @@ class Patcher(Designer):
         kinds = Counter(cell for each in self.examples for cell in each.ravel().tolist())
         made = {each: set(game.mapping[each][0] if each in game.mapping else ()) for each in kinds}
         self._avatars = [each for each in kinds if any(game.types[n].is_avatar for n in made[each])]
-        scenery = whole_game(game).scenery()
+        scenery = whole_game(game).scenery
         others = sorted(kinds.keys() - self._avatars, key=lambda each: (-kinds[each], each))
         # The floor is the commonest character that makes nothing of consequence, if any does.
         self._floor = min(others, key=lambda each: bool(made[each] - scenery), default=" ")

@@ -192,3 +192,22 @@ def test_with_no_display_the_error_suggests_a_film(show, monkeypatch, driver):
     for program in (lambda: watch(lambda: show), lambda: play(show.game)):
         with pytest.raises(InputError, match=r"--out FILE\.gif"):
             program()
+
+
+def test_a_coach_hears_of_each_game_and_offers_the_next_level(drive):
+    class Coach:
+        outcomes = ()
+
+        def record(self, state):
+            self.outcomes += (state.outcome,)
+
+        def offer(self):
+            return games.load("platformer", "kilns")
+
+    def user():
+        xdotool("key", "Right", "sleep", "0.1", "key", "Return")
+        until(lambda: "kilns" in title())
+
+    coach = Coach()
+    drive(lambda: play(games.load("platformer"), 0, coach), user)
+    assert coach.outcomes == (Outcome.NONE,)
