@@ -108,7 +108,7 @@ class GridReview(Review):
         most = sum(map(self._count, members))
         can_rise = not analysis.created.isdisjoint(members)
         # Only rules remove inert sprites. Any other may end by itself.
-        lasting = analysis.inert - analysis.mortal - analysis.changing
+        lasting = analysis.inert - analysis.mortal
         least = sum(self._count(member) for member in members if member in lasting)
         counter, what = ending.keyword.name, " or ".join(f"'{name}'" for name in names)
         at_least = counter == "SpriteCounterMore" or (

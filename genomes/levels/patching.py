@@ -52,7 +52,8 @@ class Patcher(Designer):
         # The floor is the commonest character that makes nothing of consequence, if any does.
         self._floor = min(others, key=lambda each: bool(made[each] - scenery), default=" ")
         edge = np.concatenate([*map(_edge, self.examples)])
-        framed = (edge != self._floor).mean() >= _FRAMED and min(self._shape) > 2
+        sides = [*self._shape, *(side for each in self.examples for side in each.shape)]
+        framed = (edge != self._floor).mean() >= _FRAMED and min(sides) > 2
         self._inside = np.s_[1:-1, 1:-1] if framed else np.s_[:, :]
         walls = [each for each in others if each != self._floor and (edge == each).mean() > 0.3]
         self._wall = walls[0] if framed and walls else None
@@ -203,7 +204,7 @@ def _edge(level: Array) -> Array:
 
 def _mixedness(level: Array) -> float:
     """The chance that two cells of one row differ."""
-    return float(np.mean([(row[:, None] != row).mean() for row in level[:100, :100]] or [0]))
+    return float(np.mean([(row[:, None] != row).mean() for row in level[:100, :100]]))
 
 
 def _window(level: Array, size: Sequence[int]) -> tuple[slice, ...]:
