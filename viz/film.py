@@ -14,8 +14,9 @@ from .output import Destination, save
 from .renderer import HOLD_SECONDS, Renderer
 from .show import Show
 
-# A GIF skips ticks to stay within these frames and bytes, as far as these frame rates allow.
-_GIF_FRAMES, _GIF_BYTES, _SLOWEST, _FASTEST = 380, 5_000_000, 8, 50
+# A GIF skips ticks to stay within these frames, as far as these frame rates allow.
+_GIF_FRAMES, _SLOWEST, _FASTEST = 380, 8, 50
+_GIF_BYTES = 5_000_000  # To stay within these, it also plays faster than the game if it must.
 _TRIAL_FRAMES = 16
 
 
@@ -29,10 +30,10 @@ def save_film(show: Show, path: Destination) -> None:
 
 def _frames(show: Show, renderer: Renderer, stride: int) -> Iterator[tuple[Surface, float]]:
     """Every `stride`th frame and then the ending, each with the seconds that it lasts."""
-    moment = None
+    moment, tick = None, 1 / show.game.ticks_per_second
     for number, moment in enumerate(show.moments()):
         if number % stride == 0:
-            yield renderer.draw(moment), stride / show.game.ticks_per_second
+            yield renderer.draw(moment), min(stride * tick, max(tick, 1 / _SLOWEST))
     if moment:
         yield renderer.draw(moment, ended=True), HOLD_SECONDS
 
@@ -43,9 +44,15 @@ def _write_gif(show: Show, path: Path) -> None:
     # A short trial shows what a frame costs. Its frames lie far apart, so it errs on the high side.
     trial = math.ceil(length / _TRIAL_FRAMES)
     frame_bytes = write_gif(path, renderer.size, _frames(show, renderer, trial))
-    frames = min(_GIF_FRAMES, _GIF_BYTES / frame_bytes)
-    stride = max(min(math.ceil(length / frames), int(pace / _SLOWEST)), math.ceil(pace / _FASTEST))
-    write_gif(path, renderer.size, _frames(show, renderer, stride))
+    stride = max(
+        min(math.ceil(length / _GIF_FRAMES), int(pace / _SLOWEST)), math.ceil(pace / _FASTEST)
+    )
+    while True:
+        stride = max(stride, math.ceil(length * frame_bytes / _GIF_BYTES))
+        frame_bytes = write_gif(path, renderer.size, _frames(show, renderer, stride))
+        if path.stat().st_size < _GIF_BYTES or stride > length:
+            return
+        stride += 1
 
 
 def _write_video(show: Show, path: Path) -> None:

@@ -1,0 +1,152 @@
+"""Damaged files are used or refused, and never give a traceback.
+
+Set EVOPLAY_FUZZ to a number of rounds for a longer search.
+"""
+
+import json
+import os
+import random
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROUNDS = int(os.environ.get("EVOPLAY_FUZZ", "6"))
+ROOT = Path(__file__).parents[2]
+STORED = ROOT / "tests/formats/1"
+ALGORITHMS = [
+    pytest.param(file.parent.name, marks=[pytest.mark.bounds] * (file.parent.name == "neat"))
+    for file in sorted(STORED.glob("*/checkpoint.npz"))
+]
+VALUES = [None, True, -1, 0, 1, 2, 7, 10**6, 2**63, -(2**31), 1e308, 0.5, "", "x", "\0é", [], {}]
+WORDS = [
+    "",
+    "-1",
+    "0",
+    "1e400",
+    "nan",
+    "99999999999999999999",
+    '"',
+    "[",
+    "=",
+    "\n",
+    "é",
+    "[]",
+    "0.5",
+]
+
+
+def places(value):
+    """Every (container, key) within some JSON."""
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+def damaged_json(text, dice):
+    value = json.loads(text)
+    # A long list counts for no more than a short one.
+    container, key = dice.choices(
+        found := [*places(value)], [min(1, 8 / len(each)) for each, _ in found]
+    )[0]
+    if dice.random() < 0.2:
+        del container[key]
+    else:
+        container[key] = dice.choice(VALUES)
+    return json.dumps(value)
+
+
+def damaged_text(text, dice):
+    words = re.split(r"(\W)", text)
+    for _ in range(dice.randint(1, 2)):
+        words[dice.randrange(len(words))] = dice.choice([*WORDS, dice.choice(words)])
+    return "".join(words)
+
+
+def damage_checkpoint(path, dice):
+    arrays = dict(np.load(path))
+    name = dice.choice(sorted(arrays))
+    array = arrays[name]
+    if name == "standing":
+        arrays[name] = np.array(damaged_json(array.item(), dice).encode())
+    elif name == "archive":
+        arrays[name] = np.frombuffer(damaged_json(array.tobytes(), dice).encode(), np.uint8)
+    elif dice.random() < 0.3 or not array.size:
+        arrays[name] = dice.choice(
+            [array.ravel()[1:], array.ravel()[:0], array[None], np.array("x")]
+        )
+    else:
+        raw = np.frombuffer(bytearray(array.tobytes()), np.uint8)
+        raw[dice.randrange(len(raw))] = dice.choice([255, 127, 128, 9])
+        arrays[name] = raw.view(array.dtype).reshape(array.shape)
+    np.savez(path, **arrays)
+
+
+def require_calm(answer):
+    assert answer.status == 0 or (answer.status == 2 and "Error: " in answer.err), answer.err
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("file", ["champion.json", "experiment.json", "checkpoint.npz"])
+def test_stored_runs(evoplay, algorithm, file):
+    for seed in range(ROUNDS):
+        dice, run = random.Random(f"{algorithm} {file} {seed}"), Path(f"run{seed}")
+        path = shutil.copytree(STORED / algorithm, run) / file
+        if file == "checkpoint.npz":
+            damage_checkpoint(path, dice)
+        else:
+            path.write_text(damaged_json(path.read_text(), dice))
+        if file != "champion.json":
+            require_calm(evoplay(f"resume {run} --generations 3 --seconds 2 --workers 1"))
+        elif algorithm == "levels":
+            require_calm(evoplay(f"watch {run} --out still.png"))
+        else:
+            require_calm(evoplay(f"eval {run} --workers 1"))
+            require_calm(evoplay(f"inspect {run}"))
+
+
+SAMPLES = {
+    "examples/xor.cfg": "init {} --game wharf",
+    "runs/presets/classic.toml": "run {} --generations 1 --workers 1 --set algorithm.population=9",
+    "runs/presets/rollouts.toml": "init {} --game wharf",
+    "games/skirmish/maps/3-ruins.txt": "eval random --game skirmish --level {} --workers 1",
+    "games/vgdl/bundled/crypt_lvl0.txt": "check {} --game crypt --steps 2000 --workers 1",
+    "games/platformer/levels/3-kilns.txt": "check {} --steps 2000 --workers 1",
+}
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_files_that_people_type(evoplay, sample):
+    text, file = (ROOT / sample).read_text(), Path(Path(sample).name)
+    for seed in range(4 * ROUNDS):
+        file.write_text(damaged_text(text, random.Random(seed)))
+        require_calm(evoplay(SAMPLES[sample].format(file)))
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_ordinary_other_forms_of_a_file_give_the_same_result(evoplay, sample):
+    def result(text, name):
+        path = Path(name, Path(sample).name)
+        path.parent.mkdir()
+        path.write_bytes(text.encode())
+        answer = evoplay(SAMPLES[sample].format(path))
+        assert answer.status == 0, answer.err
+        return re.sub(r"[\d.]+ s\b|results/\S+|\s+|--seconds \d+", "", answer.out.replace(name, ""))
+
+    text = (ROOT / sample).read_text()
+    forms = [text.replace("\n", "\r\n"), "\ufeff" + text, text.rstrip("\n"), f"\n{text}\n\n"]
+    forms += [f"# Größe, 大きさ\n{text}"] * (not sample.endswith(".txt"))
+    clean = result(text, "clean")
+    assert all(result(form, f"уровни{at}") == clean for at, form in enumerate(forms))
+
+
+def test_agents_that_people_type(evoplay):
+    for seed in range(8 * ROUNDS):
+        dice = random.Random(seed)
+        label = dice.choice(["rhea:length=8,shift=false", "mcts:depth=4,calls=9", "olets:ms=0.2"])
+        words = damaged_text(label, dice).replace("\n", "")
+        terms = "--game wharf --level wharf_lvl0 --calls 9 --set episode.max_ticks=3 --workers 1"
+        require_calm(evoplay(f"eval {terms} -- {words or 'x'}"))
