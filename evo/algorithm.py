@@ -14,8 +14,8 @@ from ..genomes import Network
 from ..genomes.lessons import Pupil
 from .task import Contenders, Players, Task
 
-# Each algorithm's name, and its class. A class is imported only when it is used.
-ALGORITHMS = {
+# Each algorithm's name, and its class. Ours are imported only when they are used.
+ALGORITHMS: dict[str, str | type[Runnable]] = {
     "neat": "neat:Neat",
     "neat-python": "neat.original:OriginalNeat",
     "cma": "weights:CmaWeights",
@@ -87,4 +87,5 @@ class Algorithm(Runnable, ABC):
 def algorithm_class(name: str) -> type[Runnable]:
     if name not in ALGORITHMS:
         raise InputError(f"unknown algorithm '{name}'. {suggest(name, ALGORITHMS)}")
-    return resolve_name(f"{__package__}.{ALGORITHMS[name]}")
+    kind = ALGORITHMS[name]
+    return resolve_name(f"{__package__}.{kind}") if isinstance(kind, str) else kind

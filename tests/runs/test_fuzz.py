@@ -108,8 +108,19 @@ def test_stored_runs(evoplay, algorithm, file):
             require_calm(evoplay(f"inspect {run}"))
 
 
+@pytest.fixture(autouse=True)
+def _a_game_with_the_inputs_and_outputs_of_xor(_in_an_empty_folder):
+    Path("two.py").write_text(
+        "class Two:\n"
+        "    actions, score, outcome, stochastic = ('go',), 0, None, False\n"
+        "    def __init__(self, level, random): pass\n"
+        "    def observe(self): return [0, 1]\n"
+        "    def step(self, action): self.outcome = 'loss'\n"
+    )
+
+
 SAMPLES = {
-    "examples/xor.cfg": "init {} --game wharf",
+    "examples/xor.cfg": "run {} --game two.py:Two --generations 1 --workers 1",
     "runs/presets/classic.toml": "run {} --generations 1 --workers 1 --set algorithm.population=9",
     "runs/presets/rollouts.toml": "init {} --game wharf",
     "games/skirmish/maps/3-ruins.txt": "eval random --game skirmish --level {} --workers 1",
