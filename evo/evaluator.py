@@ -1,4 +1,4 @@
-"""Playing batches of players, in this process and on a pool."""
+"""Playing batches of players, in this process and on a pool or a cluster."""
 
 import logging
 import math
@@ -12,7 +12,7 @@ import numpy as np
 
 from ..games import Level
 from ..games.memory import Array
-from .pool import Pool
+from .pool import Crew, Hire, Pool
 from .task import Players, Task
 
 log = logging.getLogger(__name__)
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 _SECONDS_ALONE = 0.2  # A job that ends sooner is over before a worker could help.
 _SECONDS_TO_START = 0.7  # Roughly what a worker needs before it can help.
 _SMALLEST_CHUNK_SECONDS = 0.001  # Less work than this is not worth sending.
+_SMALLEST_HIRED_SECONDS = 0.01  # The same for a cluster.
 _LEVEL_SECONDS = (
     0.0002  # Each level adds to the cost of a chunk, and so to the least worth sending.
 )
@@ -43,7 +44,8 @@ class _Batch(NamedTuple):
 class Evaluator:
     """Plays a task, with the same results for any number of `workers`.
 
-    This process counts as one of them, and 0 means one for each core.
+    This process counts as one of them, and 0 means one for each core. Set `hire` before the
+    first batch, and its crew helps in their place.
     """
 
     def __init__(self, task: Task, workers: int = 1) -> None:
@@ -51,7 +53,8 @@ class Evaluator:
         self.seconds_left = math.inf
         """How much longer the job can take, if its owner knows. A short one gets no pool."""
         self._helpers = (workers or os.process_cpu_count() or 1) - 1
-        self._pool: Pool | None = None
+        self.hire: Hire | None = None
+        self._pool: Crew | None = None
         self._pools_lost = 0
         self._seconds_played = 0.0
         self._seconds_an_episode: dict[type, float] = {}
@@ -110,7 +113,8 @@ class Evaluator:
         seconds_each = seconds_an_episode * batch.seeds.size * len(batch.players) / count
         share = remaining / (3 * (self._helpers + 1)) if self._helpers else remaining
         levels = len(batch.levels) if count == len(batch.players) else 1
-        least = (_SMALLEST_CHUNK_SECONDS + _LEVEL_SECONDS * levels) / seconds_each
+        smallest = _SMALLEST_HIRED_SECONDS if self.hire else _SMALLEST_CHUNK_SECONDS
+        least = (smallest + _LEVEL_SECONDS * levels) / seconds_each
         most = _LARGEST_CHUNK_SECONDS / seconds_each
         return min(remaining, math.ceil(max(1, min(max(least, share), most))))
 
@@ -135,6 +139,11 @@ class Evaluator:
         return endings
 
     def _start_pool_when_due(self) -> None:
+        if self.hire:
+            if self._pool is None and self._pools_lost < _MOST_POOLS:
+                self._pool = self.hire(self.task)
+            self._helpers = self._pool.size if self._pool else 0  # A cluster grows and shrinks.
+            return
         worthwhile = self._seconds_played > _SECONDS_ALONE and self.seconds_left > _SECONDS_TO_START
         due = self._helpers and worthwhile and not self._in_flight
         if due and self._pool is None and self._pools_lost < _MOST_POOLS:

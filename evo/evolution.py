@@ -1,6 +1,7 @@
 """One generation after another: play it, learn from it, and keep the best genome."""
 
 import math
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -78,6 +79,9 @@ class Evolution:
         self.task = task = evaluator.task
         self.progress, self.test_levels = Progress(), test_levels
         self._start = start
+        self.retest_seconds = 0.0
+        """How long the latest retest took."""
+        self._untried: tuple[Players, Array] | None = None
         self._varies = task.varies or algorithm.explores
         self._syllabus = Syllabus(task.training, task.spec, task.levels, seed)
         self.retest_levels = self._syllabus.retested()
@@ -123,6 +127,7 @@ class Evolution:
         """Play and breed one generation, and return its figures. `check` may raise to stop it."""
         task, before, play = self.task, self.progress, partial(self.evaluator.play, check=check)
         number, players = before.generations, self.algorithm.ask()
+        self._untried = None
         levels, seeds = self._fixtures()
         rehearsing = number < task.training.rehearsal
         endings = play(players if rehearsing else self._fielded(players), seeds, levels)
@@ -143,17 +148,38 @@ class Evolution:
                 now = self._judged(now, own, play(own, seeds))
             now = self._judged(now, players, endings)
         elif number >= before.retest_due:  # The top of a noisy generation is partly luck.
-            finalists = self._finalists(players, fitness)
-            tests = play(self._fielded(finalists), self.retest_seeds, self.retest_levels)
+            finalists, tests = self._retest(players, fitness, check)
             played = endings.size * (players.episodes if isinstance(players, Pupil) else 1)
             due = self._next_retest(number + 1, tests.size / played)
             now = replace(now, steps=now.steps + int(tests["steps"].sum()), retest_due=due)
             now = self._judged(now, finalists, tests)
             figures |= self.algorithm.measure(partial(play, seeds=self.retest_seeds))
+        else:
+            self._untried = players, fitness
         self.progress = now = self._tested(now, check)
         if now.best and (trial := now.best.trial):
             figures |= {"test": trial.fitness, "test_wins": trial.win_rate}
         return figures
+
+    def closing(self, check: Callable[[], None] = lambda: None) -> Best | None:
+        """A better champion, if the last generation skipped its retest and has one.
+
+        This is for a run that stops here. The search itself never learns of it, so that it goes on
+        as if it had not stopped.
+        """
+        if self._untried is None:
+            return None
+        now = self._judged(self.progress, *self._retest(*self._untried, check))
+        return None if now.best is self.progress.best else self._tested(now, check).best
+
+    def _retest(
+        self, players: Players, fitness: Array, check: Callable[[], None]
+    ) -> tuple[Contenders, Array]:
+        began, finalists = time.perf_counter(), self._finalists(players, fitness)
+        fielded = self._fielded(finalists)
+        tests = self.evaluator.play(fielded, self.retest_seeds, self.retest_levels, check)
+        self.retest_seconds = time.perf_counter() - began
+        return finalists, tests
 
     def _next_retest(self, done: int, cost: float) -> int:
         """After how many generations. `cost` is a retest's episodes for each of a generation's.

@@ -6,6 +6,7 @@ import os
 import pickle
 import signal
 import sys
+import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ from multiprocessing_logging import MultiProcessingHandler
 from . import worker
 
 _SPAWN = multiprocessing.get_context("spawn")
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class Context(Protocol):
@@ -26,10 +28,27 @@ class Context(Protocol):
     def warm_up(self) -> None: ...
 
 
+class Crew(Protocol):
+    """Processes that hold a context: a `Pool`, `Deputies` or a cluster's workers."""
+
+    @property
+    def size(self) -> int: ...
+    @property
+    def ready(self) -> bool: ...
+    @property
+    def has_lost_a_worker(self) -> bool: ...
+    def submit[T](self, function: Callable[..., T], *arguments: Any) -> Future[T]: ...
+    def close(self, abandon: bool) -> None: ...
+
+
+type Hire = Callable[[Context], Crew]
+
+
 class Pool:
     """`size` workers. They start in the background, so check `ready` before relying on them."""
 
     def __init__(self, size: int, context: Context) -> None:
+        self.size = size
         self._logs = _LogReceiver("evoplay-worker-logs", _Dispatcher())
         levels = {name: logging.getLogger(name).level for name in ("", "evoplay")}
         self._executor = ProcessPoolExecutor(
@@ -39,11 +58,14 @@ class Pool:
             initargs=(pickle.dumps(context), self._logs.queue, levels),
         )
         with _spawning():
+            others = multiprocessing.active_children()
             self._greetings = [self._executor.submit(os.getpid) for _ in range(size)]
+            self._workers = [*set(multiprocessing.active_children()).difference(others)]
         # If a worker dies halfway through sending a large result, the executor waits for the rest
-        # for ever. So the pool watches its workers itself, and can close their pipe.
+        # for ever. So the pool watches its workers itself, and closes their pipe, for which the
+        # executor has no public way.
         inside: Any = self._executor
-        self._workers, self._results = [*inside._processes.values()], inside._result_queue._writer
+        self._results = inside._result_queue._writer
 
     @property
     def has_lost_a_worker(self) -> bool:
@@ -72,13 +94,17 @@ class Pool:
 @contextmanager
 def _spawning() -> Generator[None]:
     """Start workers that neither run the user's script again nor hear an early Ctrl-C."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    with _ONE_AT_A_TIME:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        # A daemon, such as a Dask worker, may have no children. Ours leave when their parent does.
+        own = multiprocessing.current_process()
+        is_daemon, own.daemon = own.daemon, False
+        try:
+            yield
+        finally:
+            sys.modules["__main__"], own.daemon = main, is_daemon
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 class _Dispatcher(logging.Handler):

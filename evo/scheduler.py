@@ -1,4 +1,4 @@
-"""Running many separate jobs on all cores."""
+"""Running many separate jobs, on all cores or on a cluster."""
 
 import logging
 import os
@@ -8,11 +8,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from typing import Protocol
 
-from .pool import Pool
+from .deputies import WorkerDied
+from .pool import Crew, Pool
 
 log = logging.getLogger(__name__)
 
 _SECONDS_ALONE = 0.3  # Work that ends sooner is over before a worker could help.
+_PATIENCE = 0.5  # Seconds between two looks at a crew that has finished nothing.
 _MOST_POOLS = 3  # After this many have broken, the rest is done without one.
 
 
@@ -46,6 +48,34 @@ def finished[J, R](work: Work[J, R], jobs: Iterable[J], workers: int) -> Generat
         team.disband()
 
 
+def delegated[J, R](
+    crew: Crew, do: Callable[..., R], jobs: Iterable[J]
+) -> Generator[tuple[J, R | WorkerDied]]:
+    """Like `finished`, for jobs that must not harm each other, so this process does none.
+
+    `crew` replaces its own dead, and its workers call `do(context, job)`. It is closed at the end.
+    """
+    waiting, busy = deque(jobs), dict[Future[R], J]()
+    try:
+        while waiting or busy:
+            _supply(crew, do, waiting, busy, 2 * crew.size or 1)
+            for future in wait(busy, _PATIENCE, FIRST_COMPLETED).done:
+                error = future.exception()
+                yield busy.pop(future), error if isinstance(error, WorkerDied) else future.result()
+    finally:
+        crew.close(abandon=bool(busy or waiting))
+
+
+def _supply[J, R](
+    crew: Crew, do: Callable[..., R], waiting: deque[J], busy: dict[Future[R], J], room: int
+) -> None:
+    """Hand out waiting jobs until `room` are under way."""
+    room -= sum(not future.done() for future in busy)
+    for _ in range(min(room, len(waiting))):
+        future = crew.submit(do, waiting[0])
+        busy[future] = waiting.popleft()
+
+
 class _Team[J, R]:
     def __init__(self, work: Work[J, R], waiting: deque[J], size: int) -> None:
         self.work, self.waiting, self.size = work, waiting, size
@@ -67,16 +97,16 @@ class _Team[J, R]:
         if self._pool is None or not self._pool.ready:
             return
         room = self.size - 1 if working_too else 2 * self.size  # One in hand and one waiting.
-        room -= sum(not future.done() for future in self.busy)
         try:
-            for _ in range(min(room, len(self.waiting))):
-                future = self._pool.submit(type(self.work).do, self.waiting[0])
-                self.busy[future] = self.waiting.popleft()
+            _supply(self._pool, type(self.work).do, self.waiting, self.busy, room)
         except BrokenExecutor:
             self._lose_pool()
 
     def collect(self) -> Iterator[tuple[J, R]]:
-        for future in wait(self.busy, return_when=FIRST_COMPLETED).done:
+        done = wait(self.busy, _PATIENCE, FIRST_COMPLETED).done
+        if not done and self._pool and self._pool.has_lost_a_worker:
+            self._lose_pool()
+        for future in done:
             if future.cancelled() or isinstance(future.exception(), BrokenExecutor):
                 self._lose_pool()
                 return

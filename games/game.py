@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from . import contract
+from . import contract, display
 from .compiling import address_of
 from .contract import Engine, Header
 from .errors import InputError
@@ -43,6 +43,9 @@ class Level(Settings):
 
     name: str
     text: str
+
+    def _repr_html_(self) -> str:
+        return display.tiles(self.name, self.text)
 
 
 class Sprite(NamedTuple):
@@ -219,3 +222,6 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         return f"<Game {self.spec.name} on {self.level.name}>"
+
+    def _repr_html_(self) -> str:
+        return display.picture(self) or display.tiles(self.level.name, self.level.text)

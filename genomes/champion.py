@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..games import GameSpec, InputError, Inputs, Level
+from ..games import GameSpec, InputError, Inputs, Level, display
 from ..games.files import read_json, replacing
 from ..games.settings import Settings
 from .episodes import EpisodeSettings
@@ -64,6 +64,18 @@ class Champion(Settings):
         genome = self.network or self.program or self.strategy
         assert genome is not None
         return genome
+
+    def _repr_html_(self) -> str:
+        names = [level.name for level in self.levels]
+        facts = {
+            "algorithm": self.algorithm,
+            "generation": f"{self.generation:,}",
+            "game": self.game.name,
+            "levels": ", ".join(names) if len(names) <= 5 else f"{len(names):,}",
+            "fitness": f"{self.fitness:,.6g}",
+            "solved": "yes" if self.solved else "no",
+        }
+        return display.table([facts]) + display.picture(self)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -2,7 +2,8 @@
 
 `run` evolves a champion, and `resume` goes on with a run. `evaluate` measures one agent, and
 `tournament` compares several. `planner` makes one to step through a game yourself. `evolve` runs a
-neat-python config file on a plain fitness function.
+neat-python config file on a plain fitness function. `sweep` does many runs, `compare` and `report`
+sum them up, and `load` and `history` give their records.
 """
 
 from importlib import import_module
@@ -13,17 +14,28 @@ if TYPE_CHECKING:
     from .evaluation import Evaluation, evaluate
     from .functions import evolve
     from .running import Result, resume, run
+    from .studies.comparison import Comparison, compare
+    from .studies.records import history, load
+    from .studies.reporting import report
+    from .studies.sweeping import Sweep, sweep
     from .tournaments import Tournament, tournament
 
 __all__ = [
+    "Comparison",
     "Evaluation",
     "Result",
+    "Sweep",
     "Tournament",
+    "compare",
     "evaluate",
     "evolve",
+    "history",
+    "load",
     "planner",
+    "report",
     "resume",
     "run",
+    "sweep",
     "tournament",
 ]
 
@@ -32,6 +44,10 @@ _HOMES = {
     "evaluation": ("Evaluation", "evaluate"),
     "functions": ("evolve",),
     "running": ("Result", "resume", "run"),
+    "studies.comparison": ("Comparison", "compare"),
+    "studies.records": ("history", "load"),
+    "studies.reporting": ("report",),
+    "studies.sweeping": ("Sweep", "sweep"),
     "tournaments": ("Tournament", "tournament"),
 }
 

@@ -34,6 +34,7 @@ from .agents import (
 )
 
 MAX_CHARACTERS = 1_000_000
+PATH_KEYS = ("game.name", "game.levels", "game.test_levels", "algorithm.start")
 
 _CALLS, _TURN_CALLS = 300, 10_000  # A planner's usual budget within a run.
 _PLANNER_RETESTS = 40  # Episodes on all levels together. With two players, five times as many.
@@ -118,6 +119,16 @@ class Experiment(Settings):
     @cached_property
     def task(self) -> Task:
         return Task(self.game, tuple(self.levels), self.episode, self.training)
+
+    @property
+    def code(self) -> list[str]:
+        """The user's Python files that it names."""
+        return code_files(self.game.name, self.episode.agent)
+
+
+def code_files(*names: str) -> list[str]:
+    """The files of those games and agents that are `file.py:name`."""
+    return [found[1] for name in names if (found := re.match(r"(.*?\.py):", name))]
 
 
 def library_versions() -> dict[str, str]:
@@ -223,7 +234,9 @@ def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
     elif (path / CHAMPION_FILE).is_file():
         raise InputError(f"{name}: this is a run's folder. Go on with `evoplay resume {name}`.")
     elif path.is_file() or path.suffix:
-        values = _read_file(path)
+        values = read_file(path)
+        if "sweep" in values:
+            raise InputError(f"{name}: this describes a sweep. Run it with `evoplay sweep {name}`.")
     else:
         hint = suggest(name, [*ALGORITHMS, *presets()])
         raise InputError(f"'{name}' is no experiment file, preset or algorithm. {hint}")
@@ -260,7 +273,8 @@ def _has_mistake(values: Mapping[str, Any], error: InputError) -> bool:
     return False
 
 
-def _read_file(path: Path) -> dict[str, Any]:
+def read_file(path: Path) -> dict[str, Any]:
+    """The values in an experiment's file, not yet checked."""
     text = read_text(path, MAX_CHARACTERS)
     if re.search(r"^\[NEAT\]", text, re.MULTILINE):
         return _read_neat_config(path, text)
@@ -268,26 +282,22 @@ def _read_file(path: Path) -> dict[str, Any]:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not valid TOML: {error}.") from None
-
-    def beside(name: Any) -> Any:
-        """Paths in a file are relative to it. Anything else may be a bundled name."""
-        if not isinstance(name, str) or not name or name.startswith(("gym:", "generated:", "~")):
-            return name
-        there = path.parent / name
-        if name in games.bundled_games():
-            return name
-        return str(there) if there.exists() or set(name) & set("/.*") else name
-
-    for section, key in (
-        ("game", "name"),
-        ("game", "levels"),
-        ("game", "test_levels"),
-        ("algorithm", "start"),
-    ):
+    for section, _, key in (each.partition(".") for each in PATH_KEYS):
         if isinstance(table := values.get(section), dict) and key in table:
-            given = table[key]
-            table[key] = [*map(beside, given)] if isinstance(given, list) else beside(given)
+            table[key] = beside(path, table[key])
     return values
+
+
+def beside(file: Path, name: Any) -> Any:
+    """Paths in a file are relative to it. Anything else may be a bundled name."""
+    if isinstance(name, list):
+        return [beside(file, each) for each in name]
+    if not isinstance(name, str) or not name or name.startswith(("gym:", "generated:", "~")):
+        return name
+    there = file.parent / name
+    if name in games.bundled_games():
+        return name
+    return str(there) if there.exists() or set(name) & set("/.*") else name
 
 
 def _read_neat_config(path: Path, text: str) -> dict[str, Any]:

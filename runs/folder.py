@@ -17,7 +17,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 from pydantic import NonNegativeFloat, NonNegativeInt
 
-from ..evo.evolution import Progress
+from ..evo.evolution import Best, Progress
 from ..games import InputError
 from ..games.files import read_json, replacing
 from ..games.memory import Array
@@ -38,6 +38,12 @@ class Standing(Settings):
     seconds: NonNegativeFloat = 0.0
     metrics_bytes: NonNegativeInt = 0
     """The length of the metrics file up to that generation."""
+    closing: Best | None = None
+    """A better champion than the search's own, from a last retest as the run stopped."""
+
+    @property
+    def champion(self) -> Best | None:
+        return self.closing or self.progress.best
 
 
 @dataclass(frozen=True)
@@ -119,15 +125,10 @@ class RunFolder:
                 handler.close()
 
     def write_experiment(self, experiment: Experiment) -> None:
-        with replacing(self.experiment_file) as temporary:
-            temporary.write_text(experiment.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        write_model(experiment, self.experiment_file)
 
     def read_experiment(self) -> Experiment:
-        values = read_json(self.experiment_file, MAX_CHARACTERS)
-        try:
-            return Experiment.parse(values)
-        except InputError as error:
-            raise InputError(f"{self.experiment_file}: {error}") from None
+        return read_model(Experiment, self.experiment_file)
 
     def write_checkpoint(self, checkpoint: Checkpoint) -> None:
         # The checkpoint says how long the metrics are, so they must reach the disk first.
@@ -168,6 +169,19 @@ class RunFolder:
         with self.metrics_file.open("ab") as file:
             file.write(json.dumps(line).encode() + b"\n")
             return file.tell()
+
+
+def read_model[T: Settings](kind: type[T], file: Path) -> T:
+    values = read_json(file, MAX_CHARACTERS)
+    try:
+        return kind.parse(values)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+def write_model(model: Settings, file: Path) -> None:
+    with replacing(file) as temporary:
+        temporary.write_text(model.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
 
 def new_folder(name: str) -> Path:

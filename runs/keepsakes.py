@@ -1,7 +1,7 @@
 """What a run that evolves a player leaves in its folder: its champion, plots, and its front."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, override
 
@@ -15,20 +15,20 @@ _MOST_POINTS = 2000
 
 
 class ChampionKeeper(Keeper):
-    def __init__(self, experiment: Experiment, evolution: Evolution) -> None:
-        self._experiment = experiment
+    def __init__(self, experiment: Experiment, evolution: Evolution, draws: bool) -> None:
+        self._experiment, self._draws = experiment, draws
         self.search = self._evolution = evolution
         self._written: Best | None = None
 
     @override
     def result(self, folder: RunFolder, last: Checkpoint) -> Result:
-        standing, progress = last.standing, last.standing.progress
-        assert progress.best is not None
-        trial = progress.best.trial
+        standing, progress, best = last.standing, last.standing.progress, last.standing.champion
+        assert best is not None
+        trial = best.trial
         return Result(
-            solved=progress.best.solved,
-            fitness=progress.best.fitness,
-            score=progress.best.score,
+            solved=best.solved,
+            fitness=best.fitness,
+            score=best.score,
             generations=progress.generations,
             evaluations=progress.evaluations,
             steps=progress.steps,
@@ -50,8 +50,16 @@ class ChampionKeeper(Keeper):
         return self._experiment.stop.solved and (progress.finished or solved)
 
     @override
+    def closing_seconds(self) -> float:
+        return self._evolution.retest_seconds
+
+    @override
+    def closing(self, check: Callable[[], None]) -> Best | None:
+        return self._evolution.closing(check)
+
+    @override
     def write_champion(self, folder: RunFolder, last: Checkpoint) -> None:
-        if (best := last.standing.progress.best) and best is not self._written:
+        if (best := last.standing.champion) and best is not self._written:
             self._champion(best).save(folder.champion_file)
             self._written = best
 
@@ -68,7 +76,7 @@ class ChampionKeeper(Keeper):
 
     def _plots(self, folder: RunFolder) -> tuple[Path, ...]:
         algorithm = self._evolution.algorithm
-        measured = bool(self._experiment.test_levels) or algorithm.crowns_the_latest
+        measured = self._draws and bool(self._experiment.test_levels or algorithm.crowns_the_latest)
         return (folder.progress_file,) * measured + (folder.front_file,) * algorithm.keeps_front
 
     def _champion(self, best: Best) -> Champion:

@@ -6,13 +6,14 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from ..evo.evaluator import Evaluator
-from ..evo.evolution import Progress
+from ..evo.evolution import Best, Progress
 from ..games.memory import Array
+from . import notebook
 from .experiment import Experiment, Stop, library_versions
 from .folder import Checkpoint, RunFolder, Standing
 
@@ -44,6 +45,9 @@ class Result:
     levels: int | None = None
     """If levels evolve, how many are proven. The champion is then the best one's proof."""
 
+    def _repr_html_(self) -> str:
+        return notebook.result_html(self)
+
 
 @dataclass(frozen=True)
 class Generation:
@@ -53,6 +57,8 @@ class Generation:
     stop: Stop
     figures: Mapping[str, float]
     """The generation's `best` and `mean` fitness, and the algorithm's own figures."""
+    halt: Callable[[], None] = field(default=lambda: None, repr=False, compare=False)
+    """Call it, and the run ends after this generation as it would at a limit."""
 
 
 type Callback = Callable[[Generation], None]
@@ -90,6 +96,14 @@ class Keeper(ABC):
     def write_keepsakes(self, folder: RunFolder, last: Checkpoint) -> None:
         """All else that a run leaves when it stops."""
 
+    def closing(self, check: Callable[[], None]) -> Best | None:
+        """A better champion that the last generation holds and the search has not tried."""
+        return None
+
+    def closing_seconds(self) -> float:
+        """About how long `closing` takes."""
+        return 0.0
+
     def require_success(self, folder: RunFolder, last: Checkpoint) -> None:  # noqa: B027
         """Raise `InputError` if the run has ended with nothing to show."""
 
@@ -123,8 +137,16 @@ class Session:
         )
         self.last = self._written = last
         self._checkpoint_due = self._champion_due = self._began = 0.0
+        self._halted = self._closed = False
 
     def carry_on(self, callback: Callback | None) -> Result:
+        """`play`, but a run that ends with nothing to show is an error."""
+        result = self.play(callback)
+        assert self.last is not None
+        self.keeper.require_success(self.folder, self.last)
+        return result
+
+    def play(self, callback: Callback | None) -> Result:
         standing = self.last.standing if self.last else Standing()
         self.folder.cut_metrics(standing.metrics_bytes)
         with self.folder.logging():
@@ -137,7 +159,10 @@ class Session:
                     while not self._finished():
                         figures = self._play_generation()
                         if callback:
-                            callback(Generation(self._result(), self.stop, figures))
+                            callback(Generation(self._result(), self.stop, figures, self._halt))
+                        if self._halted:
+                            self._close()
+                            break
             except KeyboardInterrupt:
                 log.info("Interrupted.")
                 raise Interrupted(self.last and self._result()) from None
@@ -149,23 +174,52 @@ class Session:
                     self._write(self.last, everything=True)
                     self.keeper.write_keepsakes(self.folder, self.last)
             log.info("Stopped: %s", self._result())
-        assert self.last is not None
-        self.keeper.require_success(self.folder, self.last)
         return self._result()
 
     def _play_generation(self) -> dict[str, float]:
-        figures = self.search.step(self._check_time)
+        began, figures = self._seconds(), self.search.step(self._check_time)
         progress, seconds = self.search.progress, self._seconds()
         counts = {"evaluations": progress.evaluations, "steps": progress.steps, "seconds": seconds}
         champion = progress.best.fitness if progress.best else figures["best"]
         line = {"generation": progress.generations, **counts, "champion": champion, **figures}
+        if progress.best.solved if progress.best else figures.get("levels"):
+            line["solved"] = True
         standing = Standing(
-            progress=progress, seconds=seconds, metrics_bytes=self.folder.append_metrics(line)
+            progress=progress,
+            seconds=seconds,
+            metrics_bytes=self.folder.append_metrics(line),
+            closing=self._closing_that_stands(progress),
         )
-        self.last = Checkpoint(standing, self.search.save())
+        last = Checkpoint(standing, self.search.save())
+        if progress.generations == self.stop.generations:
+            self._close(last)  # No checkpoint of the last generation may lack it.
+        else:
+            self.last = last
+            needed = 1.5 * (self.keeper.closing_seconds() + seconds - began)
+            if not self._closed and seconds + needed >= (self.stop.seconds or math.inf):
+                self._close()
+        assert self.last is not None
         self._write(self.last, everything=False)
         self.search.evaluator.seconds_left = self.stop.seconds_left(progress.generations, seconds)
         return figures
+
+    def _halt(self) -> None:
+        self._halted = True
+
+    def _close(self, last: Checkpoint | None = None) -> None:
+        """Give the newest generation its chance of the title, as the run is about to stop."""
+        last, self._closed = last or self.last, True
+        assert last is not None
+        if (best := self.keeper.closing(self._check_time)) and _beats(best, last.standing.closing):
+            last = Checkpoint(last.standing.model_copy(update={"closing": best}), last.algorithm)
+        self.last = last
+
+    def _closing_that_stands(self, progress: Progress) -> Best | None:
+        """That of an earlier session is dropped, so that the run equals an unbroken one."""
+        if not (self._closed and self.last and (best := self.last.standing.closing)):
+            return None
+        is_newer = progress.best and progress.best.generation > best.generation
+        return None if is_newer and not _beats(best, progress.best) else best
 
     def _seconds(self) -> float:
         return time.perf_counter() - self._began
@@ -199,3 +253,7 @@ class Session:
     def _result(self) -> Result:
         assert self.last is not None
         return self.keeper.result(self.folder, self.last)
+
+
+def _beats(one: Best, other: Best | None) -> bool:
+    return other is None or (one.solved, one.fitness) > (other.solved, other.fitness)

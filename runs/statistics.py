@@ -1,8 +1,27 @@
-"""How sure a win rate is."""
+"""How sure a result is. Samples come in strata, one for each task, and a value is one run's."""
 
 import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..games.memory import Array
 
 Z_95 = 1.96
+RESAMPLES = 4000
+_MOST_SPLITS = 4000  # With ties and no more ways to split the runs, a test tries them all.
+_CELLS_AT_ONCE = 2_000_000
+
+type Strata = Sequence[Array]
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% interval, which is missing if the runs are too few to give one."""
+
+    value: float
+    low: float | None
+    high: float | None
 
 
 def wilson(wins: float, episodes: int) -> tuple[float, float]:
@@ -11,3 +30,120 @@ def wilson(wins: float, episodes: int) -> tuple[float, float]:
     margin = Z_95 * math.sqrt((rate * (1 - rate) + pull / 4) / episodes)
     low, high = ((rate + pull / 2 + side * margin) / (1 + pull) for side in (-1, 1))
     return (low if wins else 0.0), (high if wins < episodes else 1.0)
+
+
+def trimmed_mean(strata: Strata, trim: float = 0.25) -> Estimate:
+    """The mean of all values, without the share `trim` at each end. By default, the IQM.
+
+    Its interval comes from a stratified bootstrap. Values may be infinite.
+    """
+    from scipy.stats import trim_mean  # Late, as it is slow to load and `wilson` needs none of it.
+
+    pooled, dice = np.concatenate(strata), np.random.default_rng(0)
+    value = float(trim_mean(pooled, trim))
+    if min(map(len, strata)) < 2:
+        return Estimate(value, None, None)
+    sorted_strata, replicas = [np.sort(each) for each in strata], list[Array]()
+    for rows in _batches(len(pooled)):
+        drawn = [dice.choice(each, (rows, len(each))) for each in sorted_strata]
+        replicas.append(trim_mean(np.hstack(drawn), trim, axis=1))
+    return Estimate(value, *_interval(np.concatenate(replicas), strata))
+
+
+def mean_share(strata: Strata) -> Estimate:
+    """The mean of values from 0 to 1. If no stratum varies, the bootstrap would claim certainty."""
+    estimate = trimmed_mean(strata, 0)
+    values = np.concatenate(strata)
+    if np.isin(values, (0, 1)).all():
+        return Estimate(estimate.value, *wilson(float(values.sum()), len(values)))
+    return estimate
+
+
+def improvement(ours: Strata, theirs: Strata) -> Estimate:
+    """The chance that a run of ours beats one of theirs on the same task. A tie counts half.
+
+    It is averaged over the tasks. The interval is Newcombe's, the like of Wilson's for this chance,
+    and does not collapse when every run of one side wins.
+    """
+    from scipy.optimize import brentq
+
+    sizes = np.array([(len(x), len(y)) for x, y in zip(ours, theirs, strict=True)])
+    value = float(np.mean(_wins(ours, theirs) / sizes.prod(axis=1)))
+
+    def excess(chance: float) -> float:
+        odds = (1 - chance) / (2 - chance) + chance / (1 + chance)
+        each = chance * (1 - chance) * (1 + (sizes.mean(axis=1) - 1) * odds) / sizes.prod(axis=1)
+        return abs(value - chance) - Z_95 * math.sqrt(each.sum()) / len(sizes)
+
+    inner = min(max(value, 1e-9), 1 - 1e-9)
+    ends: list[Any] = [end if value == end else brentq(excess, inner, end) for end in (0.0, 1.0)]
+    return Estimate(value, *ends)
+
+
+def rank_test(ours: Strata, theirs: Strata) -> float:
+    """The two-sided p of Mann and Whitney's test, or over several tasks of van Elteren's."""
+    from scipy import stats
+
+    pairs = list(zip(ours, theirs, strict=True))
+    ranks = [stats.rankdata(np.concatenate(pair)) for pair in pairs]
+    untied = np.array([stats.tiecorrect(each) for each in ranks])
+    if not untied.any():
+        return 1.0
+    if len(pairs) == 1:
+        x, y = np.split(ranks[0], [len(ours[0])])
+        if untied[0] < 1 and math.comb(len(x) + len(y), len(x)) <= _MOST_SPLITS:
+            return _exact_with_ties(x, y)
+        return float(stats.mannwhitneyu(x, y).pvalue)
+    n, m = np.array([(len(x), len(y)) for x, y in pairs]).T
+    weights = 1 / (n + m + 1)
+    lead = abs(weights @ (_wins(ours, theirs) - n * m / 2)) - weights.min() / 2
+    spread = math.sqrt(weights**2 @ (n * m * (n + m + 1) / 12 * untied))
+    least = least_p([(len(x), len(y)) for x, y in pairs])
+    return min(max(float(2 * stats.norm.sf(lead / spread)), least), 1.0)
+
+
+def least_p(sizes: Sequence[tuple[int, int]]) -> float:
+    """The smallest two-sided p that so many runs on each task could give."""
+    return min(2 / math.prod(math.comb(n + m, n) for n, m in sizes), 1.0)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each p, raised so that the chance of any false finding among them all stays as stated."""
+    order, count = np.argsort(p_values), len(p_values)
+    raised = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(count, 0, -1))
+    return raised.clip(max=1)[np.argsort(order)].tolist()
+
+
+def _exact_with_ties(x: Array, y: Array) -> float:
+    from scipy.stats import permutation_test
+
+    if min(len(x), len(y)) == 1:  # SciPy permutes no single value. Each rank is as likely.
+        [lone], every = min(x, y, key=len), np.concatenate([x, y])
+        return min(2 * float(min(np.mean(every <= lone), np.mean(every >= lone))), 1.0)
+
+    def rank_sum(ours: Array, theirs: Array, axis: int) -> Array:
+        return ours.sum(axis)
+
+    return float(permutation_test((x, y), rank_sum, n_resamples=_MOST_SPLITS).pvalue)
+
+
+def _wins(ours: Strata, theirs: Strata) -> Array:
+    """Mann and Whitney's U on each task: the pairs that ours wins, and half of those that tie."""
+    pairs = zip(ours, map(np.sort, theirs), strict=True)
+    return np.array([(y.searchsorted(x) + y.searchsorted(x, "right")).sum() / 2 for x, y in pairs])
+
+
+def _batches(width: int) -> list[int]:
+    rows = max(_CELLS_AT_ONCE // width, 1)
+    return [min(rows, RESAMPLES - done) for done in range(0, RESAMPLES, rows)]
+
+
+def _interval(replicas: Array, strata: Strata) -> tuple[float, float]:
+    """Hesterberg's expanded percentiles. The plain ones are too narrow for few runs."""
+    from scipy import stats
+
+    runs = sum(map(len, strata))
+    freedom = runs - len(strata)
+    tail = stats.norm.cdf(stats.t.ppf(0.025, freedom) * math.sqrt(runs / freedom))
+    low, high = np.quantile(replicas, [tail, 1 - tail], method="nearest")
+    return float(low), float(high)

@@ -19,6 +19,7 @@ from .options import (
     Within,
     Workers,
 )
+from .studies import Cluster
 
 app = Typer()
 
@@ -52,6 +53,7 @@ def run(
     workers: Workers = None,
     out: Folder = None,
     sets: Sets = None,
+    cluster: Cluster = None,
     watch: Watch = False,
     as_json: Json = False,
 ) -> None:
@@ -75,6 +77,7 @@ def run(
             out=out,
             settings=parse_assignments(sets or ()),
             callback=callback,
+            cluster=cluster,
         ),
         as_json=as_json,
         watch=watch,
@@ -93,6 +96,7 @@ def resume(
         list[str] | None,
         Option("--set", help="A key of the stop section, or workers.", metavar="KEY=VALUE"),
     ] = None,
+    cluster: Cluster = None,
     watch: Watch = False,
     as_json: Json = False,
 ) -> None:
@@ -110,6 +114,7 @@ def resume(
             agent=agent,
             settings=parse_assignments(sets or ()),
             callback=callback,
+            cluster=cluster,
         ),
         as_json=as_json,
         watch=watch,

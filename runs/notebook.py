@@ -1,0 +1,71 @@
+"""The pictures with which champions, games and results show themselves in a notebook."""
+
+import base64
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..games import Game, InputError, display
+from ..genomes import Champion
+
+if TYPE_CHECKING:
+    from .session import Result
+
+# Each function imports `viz` itself, so that training loads no graphics library.
+
+
+@display.picture.register
+def _champion(champion: Champion) -> str:
+    from ..viz.portraits import save_portrait
+
+    return _image(lambda path: save_portrait(champion, path), "The champion's diagram")
+
+
+@display.picture.register
+def _game(game: Game) -> str:
+    from ..viz.portraits import level_picture
+
+    if (picture := level_picture(game)) is None:
+        return ""
+    return _image(picture.image.save, "The level", "png")
+
+
+def result_html(result: Result) -> str:
+    """Its figures, its learning curve and its champion."""
+    from ..viz.charts import rendered
+    from .studies import curves, folders
+
+    facts = {
+        "run": result.run,
+        **({"solved": "yes" if result.solved else "no"} if result.levels is None else {}),
+        **({} if result.levels is None else {"proven levels": f"{result.levels:,}"}),
+        "fitness": f"{result.fitness:,.6g}",
+        "generations": f"{result.generations:,}",
+        "evaluations": f"{result.evaluations:,}",
+        "seconds": f"{result.seconds:,.2f}",
+    }
+    parts = [display.table([facts])]
+    with suppress(InputError):  # The folder may be gone.
+        for run in folders.find_runs(result.run).runs:
+            metrics = curves.metrics_of(folders.read_lines(run, curves.MOST_LINES))
+            svg = rendered(curves.learning(metrics)[0], ["svg"])["svg"]
+            parts.append(_tag(svg, "The learning curve", "svg"))
+        if result.levels is None:
+            parts.append(display.picture(Champion.load(result.champion)))
+    return "".join(parts)
+
+
+def _image(save: Callable[[Path], None], meaning: str, kind: str = "svg") -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        save(path := Path(folder, f"picture.{kind}"))
+        return _tag(path.read_bytes(), meaning, kind)
+
+
+def _tag(picture: bytes, meaning: str, kind: str) -> str:
+    content = base64.b64encode(picture).decode()
+    address = f"data:image/{kind.replace('svg', 'svg+xml')};base64,{content}"
+    return (
+        f'<div><img alt="{meaning}" style="max-width:100%;background:#fff" src="{address}"></div>'
+    )

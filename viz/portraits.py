@@ -1,0 +1,50 @@
+"""One picture of a champion, and one of a whole level."""
+
+from typing import NamedTuple
+
+import pygame
+from PIL import Image
+
+from ..games import Game
+from ..genomes import Champion, Network, Strategy
+from ..genomes.simplify import simplified
+from .diagram import save_diagram, save_tree
+from .outline import Outline
+from .output import Destination
+from .painters import painter_for
+from .style import canvas
+
+_MOST_PIXELS = 30_000_000
+
+
+class LevelPicture(NamedTuple):
+    image: Image.Image
+    cell: int
+    """The pixels to a unit of an ending's `x` and `y`."""
+    offset: tuple[float, float]
+    """From there to the middle of the player."""
+
+
+def level_picture(game: Game) -> LevelPicture | None:
+    """The level as it begins, unless its game has no such picture or it is too large."""
+    try:
+        size, background, stamps, cell, offset = painter_for(game).collage()
+    except NotImplementedError:
+        return None
+    if size[0] * size[1] > _MOST_PIXELS:
+        return None
+    (surface := canvas(size, background)).blits(stamps)
+    image = Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
+    return LevelPicture(image, cell, offset)
+
+
+def save_portrait(champion: Champion, path: Destination, title: str = "") -> None:
+    """The diagram of its network or program, or the tree of its planner's settings."""
+    genome = champion.genome
+    if isinstance(genome, Strategy):
+        name, _, settings = genome.agent.rpartition(":" if "=" in genome.agent else "\0")
+        leaves = [Outline(each.replace("=", " = "), (), "positive") for each in settings.split(",")]
+        save_tree(Outline(name, leaves) if name else Outline(settings, ()), path, title)
+    else:
+        shown = genome if isinstance(genome, Network) else simplified(genome)
+        save_diagram(shown, champion.inputs, champion.outputs, path, title)
