@@ -23,7 +23,7 @@ class Parcel:
         self._context = context
         self.scratch: str | None = None
         """The folder for temporary files, where it is opened."""
-        self._sources = {file: _sources(Path(file).expanduser()) for file in sorted(set(files))}
+        self._sources = {file: _sources(Path(file).expanduser().resolve()) for file in sorted(set(files))}
 
     def warm_up(self) -> None:
         """The context's own is left out, so that a fault in it reaches the caller."""
@@ -46,7 +46,7 @@ class Parcel:
             for name, source in sources.items():
                 (path := root / str(number) / name).parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(source)
-            copies[file] = str(root / str(number) / Path(file).name)
+            copies[file] = str(root / str(number) / next(iter(sources)))
         return copies
 
     def _outward(self, text: str) -> str:
@@ -64,8 +64,7 @@ class Parcel:
 def _sources(file: Path) -> dict[str, bytes]:
     finder = ModuleFinder([str(file.parent)])
     finder.run_script(str(file))
-    modules: Iterable[Any] = finder.modules.values()
-    paths = [Path(module.__file__) for module in modules if module.__file__]
+    paths = [Path(name) for each in finder.modules.values() if (name := vars(each)["__file__"])]
     return {str(path.relative_to(file.parent)): path.read_bytes() for path in paths}
 
 

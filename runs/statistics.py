@@ -93,7 +93,8 @@ def rank_test(ours: Strata, theirs: Strata) -> float:
         x, y = np.split(ranks[0], [len(ours[0])])
         if untied[0] < 1 and math.comb(len(x) + len(y), len(x)) <= _MOST_SPLITS:
             return _exact_with_ties(x, y)
-        return float(stats.mannwhitneyu(x, y).pvalue)
+        result: Any = stats.mannwhitneyu(x, y)
+        return float(result.pvalue)
     n, m = np.array([(len(x), len(y)) for x, y in pairs]).T
     weights = 1 / (n + m + 1)
     lead = abs(weights @ (_wins(ours, theirs) - n * m / 2)) - weights.min() / 2

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from PIL import Image
 
 from ..games.memory import Array
 from .portraits import LevelPicture
@@ -153,7 +154,7 @@ def _hue(look: int) -> str:
 
 
 def _number(value: float, place: object = None) -> str:
-    is_large = abs(value) >= 10_000
+    is_large = abs(value) >= 100_000
     return EngFormatter(sep="")(value) if is_large else f"{value:,g}".replace("-", "−")
 
 
@@ -184,8 +185,12 @@ def _(chart: Curves) -> Figure:
     if chart.is_logarithmic and 0 < 20 * every.min() < every.max():
         axes.set_xscale("log")
         axes.xaxis.set_minor_formatter(NullFormatter())
+        if every.max() < 200 * every.min():
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=chart.across != "seconds"))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(5, steps=[1, 2, 5, 10], integer=chart.across != "seconds")
+        )
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_formatter(FuncFormatter(_number))
@@ -224,12 +229,15 @@ def _(chart: Endings) -> Figure:
     columns = 1 if aspect < 0.3 else min(count, 3)
     rows, width = math.ceil(count / columns), PAGE if aspect < 0.3 or count > 1 else COLUMN
     height = min(width / columns * aspect, 4)
-    figure = Figure((width, rows * (height + 0.25) + 0.05), layout="constrained")
+    figure = Figure((width, rows * (height + 0.22) + 0.25), layout="constrained")
+    figure.suptitle(_short(chart.title), x=0.006, ha="left", size=8.5, weight="bold")
     panels: Any = figure.subplots(rows, columns, squeeze=False)
     for axes in panels.flat:
         axes.set_axis_off()
     # The level is paled, so that the marks stand out on any of its colours.
-    (small := image.point(lambda value: 90 + value * 165 // 255)).thumbnail((1800, 1800))
+    (small := Image.blend(image, Image.new("RGB", image.size, "white"), 0.35)).thumbnail(
+        (1800, 1800)
+    )
     pixels = np.asarray(small.quantize(64).convert("RGB"))
     for axes, (label, (places, total)) in zip(panels.flat, chart.failures.items(), strict=False):
         axes.imshow(pixels, extent=(0, image.width, image.height, 0), interpolation="none")

@@ -87,7 +87,8 @@ def _binned(label: str, look: int, x: Array, y: Array) -> Series:
     starts = np.union1d(starts, [0, 1])  # The first and the last generation stand alone.
     sizes = np.diff(starts, append=len(x))
     band = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
-    return Series(label, look, *(np.add.reduceat(each, starts) / sizes for each in (x, y)), band)
+    x, y = (np.add.reduceat(each, starts) / sizes for each in (x, y))
+    return Series(label, look, x, y, band)
 
 
 def learning_on(task: str, number: int, methods: Methods, looks: Looks, across: str) -> Curves:
@@ -103,7 +104,8 @@ def learning_on(task: str, number: int, methods: Methods, looks: Looks, across: 
         values = [run["champion"][run[across].searchsorted(grid, "right") - 1] for run in runs]
         series.append(_quartiles(method, looks[method], grid, np.array(values)))
     name = f"fitness-by-{across}-{number}-{slug(task)}"
-    return Curves(name, task, "", across, "champion's fitness", series, is_logarithmic=True)
+    terms = task, "", across, "champion's fitness", series
+    return Curves(name, *terms, is_logarithmic=True, has_steps=True)
 
 
 def growth_of(methods: Methods, looks: Looks) -> list[Curves]:
@@ -131,16 +133,17 @@ def _quartiles(label: str, look: int, x: Array, values: Array) -> Series:
 def solving(methods: Mapping[str, Sequence[Run]], looks: Looks, across: str) -> list[Curves]:
     """The share of runs that are solved, as effort grows."""
     series, every = [], [run for runs in methods.values() for run in runs if run.last]
-    end = max((getattr(run.last, across) for run in every), default=0)
+    if not any(run.solving and not run.makes_levels for run in every):
+        return []
+    end = max(getattr(run.last, across) for run in every)
+    start = 0.7 * min(getattr(run.solving or run.last, across) for run in every)
     for method, runs in methods.items():
         if not (ends := [getattr(run.last, across) for run in runs if run.last]):
             continue
         costs = sorted(getattr(run.solving, across) for run in runs if run.solving)
-        x = [min(ends + costs), *costs, end if len(costs) == len(runs) else max(ends + costs)]
+        x = [start, *costs, end if len(costs) == len(runs) else max(ends + costs)]
         shares = 100 * np.array([*range(len(costs) + 1), len(costs)]) / len(runs)
         series.append(Series(method, looks[method], np.array(x), shares))
-    if not any(run.solving and not run.makes_levels for run in every):
-        return []
     title = f"Runs solved by {'time' if across == 'seconds' else across}"
     terms = title, "", across, "runs solved, %", series
     return [Curves(f"solved-by-{across}", *terms, is_logarithmic=True, has_steps=True)]

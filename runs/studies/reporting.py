@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from ...evo.planners import labels
@@ -215,15 +216,16 @@ class _Reporter:
         return charts
 
     def _portraits(self) -> list[Picture]:
-        """Each method's best run. Of those that are as good, the one that took the most work."""
+        """Each method's best run, and a film of the best method's."""
 
-        def merit(entry: Entry) -> tuple[Any, ...]:
+        def merit(entry: Entry) -> tuple[float, float]:
             run = entry.run
             fresh = run.assessment.win_rate if run.assessment else 0
-            return fresh, run.solving.evaluations if run.solving else 0, run.fitness
+            return fresh, run.fitness or 0.0
 
         groups = _sorted((entry for entry in self._entries if entry.run.last), "method").values()
-        best = sorted((max(own, key=merit) for own in groups), key=merit, reverse=True)
+        ranked = sorted(groups, key=lambda own: -fmean(merit(entry)[0] for entry in own))
+        best = [max(own, key=merit) for own in ranked]
         pictures: list[Picture] = []
         for number, (run, method, task) in enumerate(best[:_MOST_PORTRAITS], 1):
             with self._showing(run):

@@ -112,4 +112,4 @@ def deaths(
         failed = every[every["outcome"] != WIN]
         failures[label] = np.column_stack([failed["x"], failed["y"]]), len(every)
     name = Path(level.name).name.removesuffix(".txt")
-    return [Endings(f"deaths-{number}-{slug(name)}", name, name, picture, failures)]
+    return [Endings(f"deaths-{number}-{slug(name)}", name, "", picture, failures)]
