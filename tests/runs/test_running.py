@@ -137,6 +137,6 @@ def test_chance_is_trained_on_changing_seeds_and_the_champion_on_others(small_ru
     training = [seed for count, seeds in played if count == 30 for seed in seeds]
     assert len(set(training)) == len(training) == 6 and not set(training) & set(chosen_on)
     # So small a population skips the third retest.
-    assert [seeds for count, seeds in played if count < 30] == [chosen_on] * 2
+    assert [seeds for count, seeds in played if count < 30] == [chosen_on] * 3  # Two, and the last.
     runs.evaluate("run", game=CATCH, episodes=50, workers=1)
     assert not set(played[-1][1]) & {*training, *chosen_on}
