@@ -19,6 +19,7 @@ FASTEST = 1.2 / (1 - 0.89)  # Pixels a frame: the push of running, against frict
 
 _SKY, _PIT = 12, 4  # Rows that are added above and below the level.
 _WAKING = 18  # Enemies wake at most this many columns ahead of the player.
+_MOST_VISITS = 2_000_000
 _BOUNCE = 6  # Rows that the player can rise from an enemy's.
 
 
@@ -91,8 +92,12 @@ def _flood(sources: Array, walls: Array, lifts: Array, glide: int) -> Array:
     waiting = [(0, 0, 0, 0)][:0]
     for row, column in zip(*np.nonzero(sources)):  # noqa: B905 (kernels have no `strict`)
         waiting.append((row, column, row, row))
+    patience = _MOST_VISITS
     while waiting:
         wave, waiting = waiting, waiting[:0]
+        patience -= len(wave)
+        if patience < 0:  # A vast level. Too many cells is always a safe answer.
+            return np.ones(walls.shape, np.bool_)
         for row, column, top, slope in wave:
             if lifts[row, column] >= 0:
                 top = min(top, row - lifts[row, column])

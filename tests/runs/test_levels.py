@@ -41,7 +41,7 @@ def test_check_names_a_bad_file_and_keeps_the_other_results(evoplay):
     )
     Path("all mine/wall.txt").write_text("-----XX-----\n" * 12 + f"M----XX---F-\n{'X' * 12}")
     Path("all mine/photo.txt").write_bytes(b"\xff\xd8\xff\0")
-    Path("all mine/line.txt").write_text("XXX")
+    Path("all mine/line.txt").touch()
     answer = evoplay("check all*/*.txt --json --out seen --workers 1")
     flat, wall = answer.json["levels"]
     assert answer.status == 2 and "photo.txt" in answer.err and "line.txt" in answer.err
