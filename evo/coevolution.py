@@ -1,4 +1,4 @@
-"""Evolving a game's evaluation function by self-play."""
+"""Evolving a game's evaluation function, or an agent's numbers, by self-play."""
 
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, override
@@ -12,21 +12,20 @@ from ..games.settings import Settings
 from ..genomes import Strategy
 from ..genomes.episodes import mean_fitness
 from .algorithm import Algorithm
+from .heredity import Heredity
 from .lineups import Entrant, Lineup
-from .matches import Agent, built_in
+from .matches import built_in
 from .optimisers import Cma, Es, Ga, Optimiser
-from .planners import labels
 from .task import Players, Task
 
 _OPTIMISERS: dict[str, type[Optimiser]] = {"cma": Cma, "ga": Ga, "es": Es}
 _MOST_FAMOUS = 64
 _FAME_EVERY = 5  # Generations, after which the champion joins the hall.
 _ERA = 20  # Generations, after which an exploiter joins it, and begins again.
-_USUAL_WEIGHT = 5  # Only the proportions of weights matter, so they are written at this size.
 
 
 class Coevolve(Algorithm):
-    """Evolves the weights of a two-player game's features by self-play, from random ones."""
+    """Evolves an agent by self-play: its weights for the game's features, or else its numbers."""
 
     evolves = Strategy
     crowns_the_latest = True  # Its score against an outsider must not steer it.
@@ -59,11 +58,11 @@ class Coevolve(Algorithm):
                 f"{task.spec.name}: self-play needs a game of two that has features, as skirmish."
             )
         self._outsiders = [task.agent(built_in(label)) for label in options.outsiders]
-        first = np.random.default_rng(seed).standard_normal(len(game.features))
+        task.agent(task.episode.agent).require_fit(game)
+        self._heredity = heredity = Heredity.of(task)
+        self._agent, first = heredity.agent, heredity.first(np.random.default_rng(seed))
         if start:
-            given = task.agent(built_in(start.agent)).options.get("weights", {})
-            written = [given.get(name, each.weight) for name, each in game.features.items()]
-            first = _scaled(np.array(written), 1)
+            first = heredity.vector(task.agent(built_in(start.agent)))
         for agent in self._agent(first), *self._outsiders:
             agent.require_fit(game)
         self._main = self._optimiser(first, options.population, 0)
@@ -79,11 +78,6 @@ class Coevolve(Algorithm):
             {"population": population, "sigma": self.options.sigma, **own}
         )
         return kind(options, start, [self._seed, number])
-
-    def _agent(self, weights: Array) -> Agent:
-        names = (f"weights.{name}" for name in self._task.games[0].features)
-        settings = dict(zip(names, _scaled(weights, _USUAL_WEIGHT).tolist(), strict=True))
-        return self._task.agent(labels.changed(self._task.episode.agent, settings))
 
     @override
     def ask(self) -> Lineup:
@@ -120,13 +114,14 @@ class Coevolve(Algorithm):
             merit, fitness = np.split(fitness, [len(optimiser.ask())])
             optimiser.tell(merit)
 
-        self._champion = _scaled(5 * self._champion + _scaled(main.centre, 1), 1)
+        plain = self._heredity.plain
+        self._champion = plain((5 * self._champion + plain(main.centre)) / 6)
         newcomers = [self._champion] * (main.generation % _FAME_EVERY == 0)
         if main.generation % _ERA == 0:
             # Small steps settle on what beats the last rivals, so each era takes large ones again.
             main.start = self._champion
             dice = main.dice()
-            starts = _scaled(dice.choice(self._hall), 1), dice.standard_normal(len(main.start))
+            starts = plain(dice.choice(self._hall)), dice.standard_normal(len(main.start))
             for exploiter, start in zip(self._exploiters, starts, strict=False):
                 newcomers.append(exploiter.centre)
                 exploiter.start = start
@@ -173,7 +168,3 @@ class Coevolve(Algorithm):
             optimiser.start = saved["starts"][number].reshape(self._champion.shape)
             optimiser.restore(saved, f"{number}:")
         self.ask()
-
-
-def _scaled(weights: Array, size: float) -> Array:
-    return weights * size / (np.sqrt(np.mean(weights**2)) or 1)

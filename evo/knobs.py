@@ -10,8 +10,6 @@ from ..games.errors import suggest
 from .matches import Agent
 from .planners import labels, planner_class
 
-_NOT_BY_DEFAULT = ("nodes",)  # It only caps memory.
-
 
 @dataclass(frozen=True)
 class Choice:
@@ -39,6 +37,9 @@ class Dial:
         value = min(max(self._unit * math.sinh(place), self.low), self.high)
         return round(value) if self.whole else value
 
+    def turn_to(self, value: float) -> float:
+        return math.asinh(value / self._unit) - math.asinh(self.value / self._unit)
+
 
 def knobs_of(agent: Agent, game: Game, wanted: Sequence[str]) -> tuple[list[Dial], list[Choice]]:
     """The settings named in `wanted`, or else all that make a difference of kind or degree."""
@@ -50,7 +51,7 @@ def knobs_of(agent: Agent, game: Game, wanted: Sequence[str]) -> tuple[list[Dial
         for key, field in schema.get("properties", {}).items()
     ]
     knobs = {each.key: each for each in found if each and _may_turn(each, agent, game)}
-    usual = [key for key in knobs if key not in _NOT_BY_DEFAULT]
+    usual = [key for key in knobs if key not in kind.untuned]
     if (weights := getattr(options, "weights", None)) is not None:
         for name, feature in game.features.items():
             value = weights.get(name, feature.weight)

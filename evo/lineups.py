@@ -1,5 +1,6 @@
 """Generations of planners, which play their episodes tick by tick."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -47,6 +48,7 @@ class Lineup:
     ) -> Array:
         """`Ending` records [entrant, seed]. With two players, fitness is 1, a half or 0."""
         endings: Any = np.recarray((len(self), len(seeds)), Ending.dtype)
+        series = defaultdict[tuple[int, int], matches.Series](matches.Series)
         for row, column in np.ndindex(endings.shape):
             (agent, opponents), ending = self.entrants[row], endings[row, column]
             if not game.sides:
@@ -54,8 +56,10 @@ class Lineup:
                 conclude(ending, state.header, settings)
                 continue
             pair, side = divmod(column, 2)
-            seated = [agent, opponents[pair % len(opponents)]][:: -1 if side else 1]
-            state = matches.finish(seated, game, int(seeds[pair]), settings.max_ticks, check)
+            rival, order = pair % len(opponents), (side, 1 - side)
+            seated = [(agent, opponents[rival])[each] for each in order]
+            terms = int(seeds[pair]), settings.max_ticks, check, series[row, rival], order
+            state = matches.finish(seated, game, *terms)
             own = matches.Ending.of(state).for_opponent() if side else matches.Ending.of(state)
             endings[row, column] = (
                 own.score,

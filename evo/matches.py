@@ -1,6 +1,7 @@
 """Whole episodes of agents: planners, or evolved controllers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,13 +10,13 @@ import numpy as np
 
 from .. import games
 from ..games import OUTCOMES, Game, GameSpec, InputError, Level, Moment, Outcome, State
+from ..games.reasons import Reason
 from ..games.settings import Settings
 from ..genomes import Network, Program
 from ..genomes.episodes import EpisodeSettings, play
 from ..genomes.genome import packed
 from .interrupts import keeping_ctrl_c
 from .planners import Budget, Planner, labels, planner_class
-from .planners.greedy_action import play_out
 from .planners.guidance import GuidedOptions
 
 _POINTS = {Outcome.WIN: 1.0, Outcome.DRAW: 0.5, Outcome.LOSS: 0.0}
@@ -81,6 +82,21 @@ class Agent(Settings):
                 f"outputs, but {game.spec.name} has {shape[0]} and {shape[1]} with these settings."
             )
 
+    @property
+    def learns(self) -> bool:
+        """Whether its games must be played in order."""
+        if not self.planner:
+            return False
+        kind = planner_class(self.planner)
+        return kind.learns(kind.Options.parse(self.options))
+
+    def require_no_memory(self, where: str) -> None:
+        if self.planner == "dynamic-scripting" and self.options["memory"]:
+            raise InputError(
+                f"{self.label}: {where} must be repeatable, so it takes no `memory`. "
+                "To start from that file and leave it as it is, write rules=FILE."
+            )
+
     def new_planner(self, game: Game, seed: int) -> Planner:
         kind = planner_class(self.planner)
         guides = (part and packed(part) for part in (self.controller, self.formula))
@@ -94,7 +110,8 @@ def planner_named(label: str, calls: int | None, ms: float | None) -> Agent:
     is_guided = issubclass(planner_class(name).Options, GuidedOptions)
     if written.keys() & ({"weights", "rollout", "selection"} if is_guided else {"weights"}):
         raise InputError(f"{label}: within a run, a planner cannot load a champion.")
-    return Agent.named(label, calls, ms)
+    (agent := Agent.named(label, calls, ms)).require_no_memory("a run")
+    return agent
 
 
 def built_in(label: str) -> str:
@@ -104,33 +121,84 @@ def built_in(label: str) -> str:
     return label
 
 
-def _planners(agents: Sequence[Agent], game: Game, seed: int) -> list[Planner]:
-    return [agent.new_planner(game, seed + (side << 63)) for side, agent in enumerate(agents)]
+class Series:
+    """Episodes in a row, through which an agent that learns keeps what it has learnt."""
+
+    def __init__(self) -> None:
+        self._latest: dict[Hashable, Planner] = {}
+
+    def planner(self, agent: Agent, who: Hashable, game: Game, seed: int) -> Planner:
+        planner = agent.new_planner(game, seed)
+        if planner.learns(planner.options):
+            if who in self._latest:
+                planner.succeed(self._latest[who])
+            self._latest[who] = planner
+        return planner
+
+
+def _planners(
+    agents: Sequence[Agent], game: Game, seed: int, series: Series | None, order: Sequence[int]
+) -> list[Planner]:
+    return [
+        (series or Series()).planner(agent, order[side], game, seed + (side << 63))
+        for side, agent in enumerate(agents)
+    ]
 
 
 def perform(
-    agents: Sequence[Agent], game: Game, seed: int, max_ticks: int, trails: bool = False
+    agents: Sequence[Agent],
+    game: Game,
+    seed: int,
+    max_ticks: int,
+    trails: bool = False,
+    series: Series | None = None,
+    order: Sequence[int] = (0, 1),
+    reasons: dict[int, Reason] | None = None,
 ) -> Iterator[Moment]:
-    """The episode of a planner for each side, tick by tick, and if asked what they consider."""
-    planners = _planners(agents, game, seed)
+    """The episode of a planner for each side, tick by tick, and if asked what they consider.
+
+    `order` says who each agent is within `series`. `reasons` is filled in by tick.
+    """
+    return _moments(_planners(agents, game, seed, series, order), seed, max_ticks, trails, reasons)
+
+
+def _moments(
+    planners: Sequence[Planner],
+    seed: int,
+    max_ticks: int,
+    trails: bool = False,
+    reasons: dict[int, Reason] | None = None,
+) -> Iterator[Moment]:
+    game = planners[0].game
     state, action = game.start(seed), None
     for planner in planners:
         planner.last_tick = max_ticks
     while state.outcome == Outcome.NONE and state.tick < max_ticks:
         planner = planners[state.player]
         chosen = planner.act(state)
+        if reasons is not None and (reason := planner.reason()):
+            reasons[state.tick] = reason
         yield Moment(state, action, trails=planner.trails() if trails else ())
         state.step(action := chosen)
+    for planner in planners:
+        planner.conclude(state)
     yield Moment(state, action)
 
 
 def finish(
-    agents: Sequence[Agent], game: Game, seed: int, max_ticks: int, check: Callable[[], None]
+    agents: Sequence[Agent],
+    game: Game,
+    seed: int,
+    max_ticks: int,
+    check: Callable[[], None],
+    series: Series | None = None,
+    order: Sequence[int] = (0, 1),
 ) -> State:
     """The last state of that episode."""
-    if game.sides and play_out(_planners(agents, game, seed), state := game.start(seed), max_ticks):
+    planners = _planners(agents, game, seed, series, order)
+    if game.sides and planners[0].play_out(planners[1], state := game.start(seed), max_ticks):
         return state
-    moments = perform(agents, game, seed, max_ticks)
+    moments = _moments(planners, seed, max_ticks)
     state = next(moments).state
     for _ in moments:
         check()
@@ -178,6 +246,11 @@ class Programme:
     agents: list[Agent]
     venues: list[Venue]
     _built: dict[tuple[int, str], Game] = field(default_factory=dict, init=False)
+    _series: dict[Hashable, Series] = field(default_factory=lambda: defaultdict(Series), init=False)
+
+    def workers(self, wanted: int) -> int:
+        """If an agent learns, one process plays all the games, in order."""
+        return 1 if any(agent.learns for agent in self.agents) else wanted
 
     def game(self, agent: Agent, venue: int) -> Game:
         if (key := (venue, repr(agent.view))) not in self._built:
@@ -207,8 +280,10 @@ class Programme:
                 terms = agent.episode.model_copy(update={"max_ticks": max_ticks})
                 [[end]] = play(game, packed(agent.controller), np.array([job.seed]), terms, check)
                 return Ending(OUTCOMES[end["outcome"]], float(end["score"]), int(end["steps"]))
-            others = [] if job.opponent is None else [self.agents[job.opponent]]
-            return Ending.of(finish([agent, *others], game, job.seed, max_ticks, check))
+            order = [job.agent] if job.opponent is None else [job.agent, job.opponent]
+            seated = [self.agents[each] for each in order]
+            series = self._series[job.venue, *sorted(order)]
+            return Ending.of(finish(seated, game, job.seed, max_ticks, check, series, order))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Programme, (self.agents, self.venues)  # Built games hold addresses.

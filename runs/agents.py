@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import games
 from ..evo.matches import Agent
-from ..evo.planners import PLANNERS, Planner, labels, planner_class
+from ..evo.planners import AGENTS, Planner, labels, planner_class
 from ..evo.planners.guidance import GuidedOptions
 from ..evo.task import Task
 from ..games import Game, GameSpec, InputError
@@ -33,7 +33,7 @@ def find_champion(agent: Name) -> Champion:
     neighbours = [str(file.parent) for file in path.parent.glob(f"*/{CHAMPION_FILE}")]
     if is_planner(name):
         raise InputError(f"{name} is a planner, and this needs a champion: a run's folder or file.")
-    hint = suggest(name.partition(":")[0], [*PLANNERS, *shipped, *neighbours])
+    hint = suggest(name.partition(":")[0], [*AGENTS, *shipped, *neighbours])
     raise InputError(f"{name}: no such planner, run folder or champion. {hint}")
 
 
@@ -42,7 +42,7 @@ def is_planner(agent: Name) -> bool:
     name = str(agent).partition(":")[0]
     if not isinstance(agent, str) or (Path(agent) / CHAMPION_FILE).is_file():
         return False
-    return name in PLANNERS or name.endswith(".py")
+    return name in AGENTS or name.endswith(".py")
 
 
 def with_weights(label: str) -> str:

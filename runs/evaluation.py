@@ -114,7 +114,7 @@ def evaluate(
     ]
     by_level: dict[str, list[Ending]] = {each.name: [] for each in task.levels}
     by_side: list[list[Ending]] = [[], []]
-    with closing(finished(programme, matches, workers)) as results:
+    with closing(finished(programme, matches, programme.workers(workers))) as results:
         for done, (match, ending) in enumerate(results, 1):
             own = ending.for_opponent() if match.agent else ending
             by_level[task.levels[match.venue].name].append(own)

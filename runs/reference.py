@@ -10,7 +10,7 @@ import tomli_w
 
 from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
-from ..evo.planners import PLANNERS, planner_class
+from ..evo.planners import AGENTS, planner_class
 from ..evo.planners.registry import planners_in
 from ..evo.syllabus import TrainingSettings
 from ..games import InputError
@@ -31,7 +31,7 @@ def catalogue() -> Listing:
     return {
         "games": {name: _describe_game(name) for name in games.bundled_games()},
         "algorithms": {name: _first_line(algorithm_class(name).__doc__) for name in ALGORITHMS},
-        "agents": {name: _first_line(planner_class(name).__doc__) for name in PLANNERS},
+        "agents": {name: _first_line(planner_class(name).__doc__) for name in AGENTS},
         "presets": {
             name: _first_line(file.read_text(encoding="utf-8"))
             for name, file in experiment.presets().items()
@@ -66,12 +66,12 @@ def settings_of(name: str) -> Listing:
         own = _entries("algorithm.", algorithm_class(name).Options, {})
         return {name: own, "for any algorithm": _entries("training.", TrainingSettings, {})}
     file, _, attribute = name.rpartition(":")
-    if name in PLANNERS or (file.endswith(".py") and attribute in planners_in(file)):
+    if name in AGENTS or (file.endswith(".py") and attribute in planners_in(file)):
         entries = _entries("", planner_class(name).Options, {}).items()
         settings = {_as_written(line): why for line, why in entries}
         return {name: settings or {"(none)": "It has no settings."}}
     if name not in games.bundled_games() and not set(name) & set("/.:"):
-        hint = suggest(name, [*ALGORITHMS, *PLANNERS, *games.bundled_games()])
+        hint = suggest(name, [*ALGORITHMS, *AGENTS, *games.bundled_games()])
         raise InputError(f"'{name}' is no algorithm, agent or game. {hint}")
     kind = games.game_class(games.identify_game(name))
     episode = _entries("episode.", EpisodeSettings, kind.episode_defaults)

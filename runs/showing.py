@@ -1,6 +1,7 @@
 """The commands that make pictures: they find what to show, and `viz` draws it."""
 
 import random
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, count, permutations, repeat
@@ -10,15 +11,16 @@ from typing import Any
 from .. import games, viz
 from ..evo import matches
 from ..evo.matches import Agent
-from ..evo.planners import labels
+from ..evo.planners import Planner, labels
 from ..games import Game, GameSpec, InputError, State
 from ..games.errors import suggest
+from ..games.reasons import Reason, explained
 from ..games.replay import Recording
 from ..genomes import Champion, Network, Program, Strategy
 from ..genomes.episodes import perform
 from ..genomes.genome import packed
 from ..genomes.simplify import simplified
-from . import progress, running, terminal
+from . import progress, running, sketching, terminal
 from .agents import champion_task, find_agent, find_champion, is_planner, new_task
 from .duels import find_opponents, sides_of
 from .evaluation import episode_seeds, own_terms
@@ -104,6 +106,7 @@ def _planner_shows(
     ms: float | None,
 ) -> Iterator[viz.Show]:
     """The episodes that `eval` plays, each level in turn, and with two players from both sides."""
+    series = defaultdict[int, matches.Series](matches.Series)
     for turn in count():
         champion = None if is_planner(agent) else find_champion(agent)  # Its run may be going on.
         terms = game, levels, settings
@@ -117,14 +120,27 @@ def _planner_shows(
             each.require_fit(built)
         seeds = episode_seeds(champion, task, None if champion else episode + 1, seed)
         chosen = int(seeds[level, episode % seeds.shape[1]])
-        for seated in permutations(agents):
-            live = matches.perform(seated, built, chosen, task.episode.max_ticks, trails=True)
+        for order in permutations(range(len(agents))):
+            seated, reasons = [agents[each] for each in order], dict[int, Reason]()
+            ticks = task.episode.max_ticks
+            live = matches.perform(
+                seated, built, chosen, ticks, True, series[level], order, reasons
+            )
             names = tuple(each.label for each in seated)
             title = f"{' against '.join(names)}: {_place(built.spec, built.level.name)}"
-            yield viz.Show(built, Recording(built, chosen, live).moments, title, players=names)
+            moments = partial(explained, Recording(built, chosen, live), reasons)
+            yield viz.Show(built, moments, title, players=names)
 
 
 def inspect(agent: str, out: Path | None) -> None:
+    if tree := sketching.sketch_for(agent):
+        print(text := sketching.as_text(tree))
+        if out is None:
+            terminal.print_next({"draw it": ["inspect", agent, "--out", "agent.svg"]})
+        else:
+            viz.save_tree(tree, out, agent, text)
+            print(f"Wrote {out}")
+        return
     champion = find_champion(agent)
     if out is not None:
         _draw(champion, out)
@@ -147,15 +163,16 @@ def inspect(agent: str, out: Path | None) -> None:
 
 def _describe(champion: Champion) -> str:
     if champion.strategy:
-        tree = _settings_tree(champion.strategy)
-        lines = "".join(f"\n  {child.label}" for child in tree.children)
-        return f"{tree.label}{lines}\n\nAs one word: {champion.strategy.agent}"
+        text = sketching.as_text(_settings_tree(champion.strategy))
+        return f"{text}\n\nAs one word: {champion.strategy.agent}"
     if isinstance(controller := _controller(champion), Network):
         return viz.describe(controller, champion.inputs, champion.outputs)
     return viz.describe_program(controller, champion.inputs, champion.outputs)
 
 
 def _settings_tree(strategy: Strategy) -> viz.Outline:
+    if not labels.runs_code(strategy.agent) and (tree := sketching.sketch_for(strategy.agent)):
+        return tree
     name, written = labels.split(strategy.agent)
     return viz.Outline(
         name, [viz.Outline(f"{k} = {v}", (), "positive") for k, v in written.items()]
@@ -217,9 +234,11 @@ def _face(opponent: Agent, game: Game, side: int, seed: int | None) -> State:
     opponent.require_fit(game)
     opponent.new_planner(game, 0).rehearse(game.start())
     seeds = count(random.getrandbits(31)) if seed is None else repeat(seed)
+    series, planners = matches.Series(), list[Planner]()
 
     def new_game() -> tuple[State, Callable[[State], int]]:
         chosen = next(seeds)
-        return game.start(chosen), opponent.new_planner(game, chosen).act
+        planners[:] = [series.planner(opponent, side, game, chosen)]
+        return game.start(chosen), planners[0].act
 
-    return viz.duel(new_game, side, opponent.label)
+    return viz.duel(new_game, side, opponent.label, lambda state: planners[0].conclude(state))

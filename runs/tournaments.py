@@ -15,6 +15,7 @@ import numpy as np
 
 from .. import games
 from ..evo.matches import Agent, Ending, Match, Programme
+from ..evo.planners import planner_class
 from ..evo.scheduler import finished
 from ..evo.task import Task
 from ..games import InputError, Outcome
@@ -97,6 +98,8 @@ def tournament(
     if not labels:
         raise InputError("a tournament needs at least one agent.")
     players = [find_agent(label, calls, ms) for label in labels]
+    for player in players:
+        player.require_no_memory("a tournament")
     champions = [label for label in labels if not is_planner(label)]
     if champions and not names(game):
         tasks = [
@@ -166,7 +169,10 @@ def _keys(programme: Programme, seeds: list[list[int]]) -> Iterator[tuple[Match,
 
 
 def _agent_digest(agent: Agent) -> str:
-    return _digest(version("evoplay"), agent.model_dump_json(), _code(agent.planner))
+    kind = planner_class(agent.planner) if agent.planner else None
+    files = kind.files(kind.Options.parse(agent.options)) if kind else []
+    read = [sha256(file.read_bytes()).hexdigest() for file in files]
+    return _digest(version("evoplay"), agent.model_dump_json(), _code(agent.planner), *read)
 
 
 def _code(name: str) -> str:
@@ -194,11 +200,17 @@ def _play(
             "or of an earlier version of their files. Choose another --out."
         )
     missing = [match for match, key in keys.items() if key not in lines]
+    # A learner must go through the recorded games of an unfinished series again.
+    learners = {place for place, agent in enumerate(programme.agents) if agent.learns}
+    unfinished = {_series(each) for each in missing if learners & {each.agent, each.opponent}}
+    missing = [each for each in keys if keys[each] not in lines or _series(each) in unfinished]
     with (
         path.open("a", encoding="utf-8") as file,
-        closing(finished(programme, missing, workers)) as results,
+        closing(finished(programme, missing, programme.workers(workers))) as results,
     ):
         for match, ending in results if missing else ():
+            if keys[match] in lines:
+                continue
             spec, level, _ = programme.venues[match.venue]
             agent, key = programme.agents[match.agent].label, keys[match]
             where = {"game": spec.name, "level": level.name, "seed": match.seed}
@@ -209,6 +221,10 @@ def _play(
             if progress:
                 progress(len(lines), len(keys))
     return lines
+
+
+def _series(match: Match) -> tuple[int, frozenset[int | None]]:
+    return match.venue, frozenset([match.agent, match.opponent])
 
 
 def _read(path: Path) -> dict[str, _Line]:

@@ -11,13 +11,16 @@ from .window import Window
 
 type NewGame = Callable[[], tuple[State, Callable[[State], int]]]
 """Gives a first state, and the opponent that chooses its actions in that game."""
+type Ended = Callable[[State], None]
 
 
 class Duel:
-    """One sitting, apart from its window. `side` is the person's."""
+    """One sitting, apart from its window. `side` is the person's, and `ended` hears of each end."""
 
-    def __init__(self, new_game: NewGame, side: int, opponent: str) -> None:
-        self._new_game, self._side = new_game, side
+    def __init__(
+        self, new_game: NewGame, side: int, opponent: str, ended: Ended | None = None
+    ) -> None:
+        self._new_game, self._side, self._ended = new_game, side, ended
         self.restart()
         game, players = (
             self.moment.state.game,
@@ -45,7 +48,7 @@ class Duel:
             self._waited += seconds * self.moment.state.game.ticks_per_second
             if self._waited >= 1:
                 self._waited, self._earlier = 0.0, []
-                self.moment = self.moment.after(self._opponent(self.moment.state))
+                self._step(self._opponent(self.moment.state))
 
     def click(self, point: tuple[float, float]) -> None:
         if self.awaits_person:
@@ -66,16 +69,23 @@ class Duel:
     def _play(self, actions: list[int]) -> None:
         for action in actions:
             self._earlier.append(Moment(self.moment.state.copy(), turn=self.moment.turn))
-            self.moment, self._waited = self.moment.after(action), 0.0
+            self._step(action)
+
+    def _step(self, action: int) -> None:
+        self.moment, self._waited = self.moment.after(action), 0.0
+        if self.is_over and self._ended:
+            self._ended(self.moment.state)
 
 
-def duel(new_game: NewGame, side: int = 0, opponent: str = "agent") -> State:
+def duel(
+    new_game: NewGame, side: int = 0, opponent: str = "agent", ended: Ended | None = None
+) -> State:
     """Let a person play `side` until they close the window. Returns the state that they left.
 
     Raises `InputError` if there is no display.
     """
     with Window("Play on a desktop, or film two agents with `watch --out FILE.gif`.") as window:
-        sitting = Duel(new_game, side, opponent)
+        sitting = Duel(new_game, side, opponent, ended)
         hints = [
             *sitting.renderer.painter.hints(),
             ("U", "undo"),

@@ -18,7 +18,8 @@ from .painter import Painter
 from .skirmish_board import EFFECT_COLOURS, BoardView, numbered
 from .skirmish_icons import SIDE_COLOURS, icon
 from .skirmish_key import card_key, ground_key
-from .style import DARK, Point, canvas, shortened, wrapped, write
+from .skirmish_log import draw_entries, entries_for
+from .style import DARK, Point, canvas, shortened, write
 
 _BOARD, _LOG = Rect(6, 0, 660, 380), Rect(682, 6, 306, 268)
 _HANDS = Rect(22, 392, 316, 126), Rect(348, 392, 316, 126)
@@ -88,26 +89,7 @@ class SkirmishPainter(Painter):
         if state.player == self.person and state.outcome == Outcome.NONE:
             pygame.draw.rect(surface, DARK["lit"], _END_TURN, border_radius=13)
             write(surface, "End turn", _END_TURN.center, 13, DARK["paper"], "middle")
-        entries = [
-            (str(number), deed.text, EFFECT_COLOURS[deed.effect])
-            for number, deed in enumerate(deeds, 1)
-        ]
-        entries += [("", text, DARK["lit"]) for text in story.aftermath(self._game, moment)]
-        if not entries:
-            entries.append(
-                ("", "Destroy all of the enemy's crystals, or all of its units.", DARK["ink"])
-            )
-        lines = [wrapped(text, 13, _LOG.width - 52) for _, text, _ in entries]
-        while sum(17 * len(each) + 8 for each in lines) > _LOG.height - 46:  # The oldest give way.
-            del entries[0], lines[0]
-        y = _LOG.y + 56
-        for (number, _, colour), paragraph in zip(entries, lines, strict=True):
-            if number:
-                numbered(surface, number, (_LOG.x + 23, y), 12, colour)
-            for line in paragraph:
-                write(surface, line, (_LOG.x + 42, y), 13, DARK["ink"] if number else colour)
-                y += 17
-            y += 8
+        draw_entries(surface, _LOG, entries_for(self._game, moment, deeds))
 
     def _choices(self, state: State) -> dict[int, int]:
         """The action for each square that the picked card or unit can be sent to."""

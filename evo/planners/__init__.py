@@ -7,6 +7,6 @@
 from .budget import Budget
 from .model import Model
 from .planner import Planner, Thought
-from .registry import PLANNERS, planner_class
+from .registry import AGENTS, PLANNERS, planner_class
 
-__all__ = ["PLANNERS", "Budget", "Model", "Planner", "Thought", "planner_class"]
+__all__ = ["AGENTS", "PLANNERS", "Budget", "Model", "Planner", "Thought", "planner_class"]

@@ -1,6 +1,5 @@
 """The greedy agent. Two of them can play a whole game inside one kernel, for self-play."""
 
-from collections.abc import Sequence
 from typing import override
 
 from ...games import State, contract
@@ -28,17 +27,15 @@ class GreedyAction(Planner):
     def thoughts(self) -> list[Thought]:
         return [Thought([self._choice], 1)]
 
-
-def play_out(planners: Sequence[Planner], state: State, max_ticks: int) -> bool:
-    """Play the very game that `act` would, if these are two greedy agents. Says whether it did."""
-    if len(planners) != 2 or any(
-        type(each) is not GreedyAction or each.budget.ms for each in planners
-    ):
-        return False
-    for planner in planners:
-        planner.set_up(state)
-    first, second = [(each.model.address, each.budget.most_calls) for each in planners]
-    return not _play_out(state.game.engine, state.address, first, second, max_ticks)
+    @override
+    def play_out(self, other: Planner, state: State, max_ticks: int) -> bool:
+        planners = self, other
+        if any(type(each) is not GreedyAction or each.budget.ms for each in planners):
+            return False
+        for planner in planners:
+            planner.set_up(state)
+        first, second = [(each.model.address, each.budget.most_calls) for each in planners]
+        return not _play_out(state.game.engine, state.address, first, second, max_ticks)
 
 
 @entry

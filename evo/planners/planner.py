@@ -4,7 +4,8 @@ import gc
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Annotated, Any, ClassVar, NamedTuple
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -12,6 +13,7 @@ from pydantic import Field
 from ...games import Game, InputError, Outcome, State, Trail
 from ...games.contract import HEADER_SIZE
 from ...games.errors import suggest
+from ...games.reasons import Reason
 from ...games.settings import Settings
 from ...genomes.controllers import Controllers
 from .budget import DEFAULT_TURN_CALLS, UNLIMITED, Budget
@@ -46,6 +48,8 @@ class Planner(ABC):
     """Whether it needs a game that can be copied."""
     bears_chance: ClassVar[bool] = True
     bears_opponent: ClassVar[bool] = True
+    untuned: ClassVar[tuple[str, ...]] = ("nodes",)
+    """The settings that `tune` leaves alone unless told otherwise. `nodes` only caps memory."""
     repeat: int = 1
     """For how many ticks a choice is held. They all go to thinking about the next one."""
     last_tick: int = UNLIMITED
@@ -104,6 +108,30 @@ class Planner(ABC):
     def settled(cls, game: Game, options: Any) -> Any:
         """Hook: `options`, with the defaults that depend on the game filled in."""
         return options
+
+    @classmethod
+    def learns(cls, options: Any) -> bool:
+        """Hook: whether its games must be played in order, with `conclude` and `succeed`."""
+        return False
+
+    @classmethod
+    def files(cls, options: Any) -> list[Path]:
+        """Hook: the files that it reads."""
+        return []
+
+    def conclude(self, state: State) -> None:  # noqa: B027
+        """Hook: learn from the last state of its episode."""
+
+    def succeed(self, earlier: Self) -> None:  # noqa: B027
+        """Hook: before its episode, take over what the planner of the last one has learnt."""
+
+    def play_out(self, other: Planner, state: State, max_ticks: int) -> bool:
+        """Hook: play at once the very game that `act` would, moving first. Says whether it did."""
+        return False
+
+    def reason(self) -> Reason | None:
+        """Hook: why it made its last choice, for `watch` to show in Skirmish."""
+        return None
 
     def prepare(self) -> None:  # noqa: B027
         """Hook: set up before the first tick. The model has the budget of several decisions."""

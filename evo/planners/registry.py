@@ -25,14 +25,25 @@ PLANNERS = {
     "oep": "oep:Oep",
     "emcts": "emcts:Emcts",
 }
+# The agents of `rivals`, which play only Skirmish, and by rules instead of a search.
+RIVALS = {
+    "scripted": "scripted:Scripted",
+    "case-based": "case_based:CaseBased",
+    "dynamic-scripting": "dynamic_scripting:DynamicScripting",
+    "htn": "htn_player:HtnPlayer",
+    "goap": "goap_player:GoapPlayer",
+}
+AGENTS = (*PLANNERS, *RIVALS)
 
 
 def planner_class(name: str) -> type[Planner]:
     """The class of a built-in planner, or the one at `file.py:name`. The latter runs the file."""
     file, _, attribute = name.partition(":")
     if not file.endswith(".py"):
-        if name not in PLANNERS:
-            raise InputError(f"unknown agent '{name}'. {suggest(name, PLANNERS)}")
+        if name not in AGENTS:
+            raise InputError(f"unknown agent '{name}'. {suggest(name, AGENTS)}")
+        if name in RIVALS:
+            return resolve_name(f"evoplay.evo.rivals.{RIVALS[name]}")
         return resolve_name(f"{__package__}.{PLANNERS[name]}")
     own = planners_in(file)
     if attribute not in own:

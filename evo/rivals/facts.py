@@ -30,6 +30,14 @@ def after(effects: Facts, facts: Facts) -> Facts:
     }
 
 
+def frozen(facts: Facts, owner: str) -> frozenset[tuple[str, Any]]:
+    """The same for any two mappings that say the same."""
+    try:
+        return frozenset(fact for fact in facts.items() if fact[1] is not False)
+    except TypeError as error:
+        raise InputError(f"{owner} has a fact that can change ({error}). Use a tuple.") from None
+
+
 def in_words(facts: Facts) -> str:
     def word(name: str, value: Any) -> str:
         if isinstance(value, bool):

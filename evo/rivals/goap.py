@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from ...games.errors import InputError
-from .facts import MOST_STEPS, Facts, NoPlanError, holds, in_words
+from .facts import MOST_STEPS, Facts, NoPlanError, frozen, holds, in_words
 
 type _Needs = frozenset[tuple[str, Any]]
 
@@ -113,3 +113,5 @@ def _regressed(needs: Facts, action: Action) -> _Needs | None:
 def _require_values(owner: str, *groups: Facts) -> None:
     if any(callable(value) for facts in groups for value in facts.values()):
         raise InputError(f"{owner} has a function for a fact. GOAP takes only plain values.")
+    for facts in groups:
+        frozen(facts, owner)

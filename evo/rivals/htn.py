@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...games.errors import InputError, suggest
-from .facts import MOST_STEPS, Facts, NoPlanError, after, holds
+from .facts import MOST_STEPS, Facts, NoPlanError, after, frozen, holds
 
 MOST_DEPTH = 10_000
 
@@ -93,7 +93,7 @@ class Domain:
                     step = Step(name, caller.methods if caller else ())
                     choices.append(iter([(rest, after(found.effects, now), (step, done))]))
                 continue
-            key = frozenset(item for item in now.items() if item[1] is not False)
+            key = frozen(now, f"the world of '{name}'")
             above = caller if (name, key) in met else None
             while above and (above.task, above.facts) != (name, key):
                 above, steps = above.caller, steps + 0.01  # A step up is cheap, but not free.

@@ -1,5 +1,7 @@
 """Scripts: lists of rules, of which the first that applies gives the action."""
 
+from typing import Any
+
 import numpy as np
 
 from ...games import contract
@@ -8,11 +10,13 @@ from ...games.contract import DRAW, LOSS, NONE, WIN, Engine, Header
 from ...games.memory import Address, Array, Int16, Struct, address, array_at, at, rows, u64
 from ...games.skirmish.layout import PASS
 from .field import Field, survey
-from .sensors import sense
-from .tactics import propose
+from .sensors import SENSORS, sense
+from .tactics import propose, worded
 
 LENGTH = 16  # The room in a script.
 END = ALWAYS = -1
+NO_LIMIT = 1 << 30  # Of ticks.
+UNBOUNDED = 30_000  # No sensor reads so high, or as low.
 
 
 class Line(Struct):
@@ -47,13 +51,16 @@ def follow(field: Field, state: Address, script: Address) -> tuple[int, int]:
 
 
 @kernel
-def play_turn(field: Field, state: Address, script: Address, max_ticks: int) -> None:
-    head, passing = at(Header, state), False
+def play_turn(field: Field, state: Address, script: Address, max_ticks: int) -> int:
+    """Gives a bit for each line that acted."""
+    head, passing, fired = at(Header, state), False, 0
     player = head.player
     while is_going(state, max_ticks) and head.player == player:
-        action = PASS if passing else follow(field, state, script)[0]
-        passing = action == PASS  # With fewer actions left, no further rule can apply.
+        action, line = (PASS, END) if passing else follow(field, state, script)
+        passing = line == END  # A pass leaves the board as it is, so no rule will apply after it.
+        fired |= 0 if passing else 1 << line
         contract.step(at(Engine, field.engine), state, action)
+    return fired
 
 
 @kernel
@@ -69,9 +76,20 @@ def play_on(
     head = at(Header, state)
     while is_going(state, max_ticks):
         play_turn(field, state, own if head.player == side else other, max_ticks)
-    if head.outcome in (NONE, DRAW):
+    return score_of(state, side)
+
+
+@kernel
+def score_of(state: Address, side: int) -> float:
+    outcome = at(Header, state).outcome
+    if outcome in (NONE, DRAW):
         return 0.5
-    return 1.0 if head.outcome == (LOSS if side else WIN) else 0.0
+    return 1.0 if outcome == (LOSS if side else WIN) else 0.0
+
+
+@entry
+def final_score(state: Address, side: int) -> float:
+    return score_of(state, side)
 
 
 @entry
@@ -91,3 +109,16 @@ def play_games(
             other = address(others[number])
             scores[number, side] = play_on(view, state, side, address(own), other, max_ticks)
     return scores
+
+
+@entry
+def play_pair(field: Address, state: Address, blue: Array, orange: Array, max_ticks: int) -> None:
+    play_on(at(Field, field), state, 0, address(blue), address(orange), max_ticks)
+
+
+def worded_line(line: Any) -> str:
+    tactic, amount, sensor, low, high = line.tolist()
+    bounds = [f"≥ {low}"] * (low > -UNBOUNDED) + [f"≤ {high}"] * (high < UNBOUNDED)
+    if sensor == ALWAYS or not bounds:
+        return worded(tactic, amount)
+    return f"if {SENSORS[sensor]} {' and '.join(bounds)}: {worded(tactic, amount)}"

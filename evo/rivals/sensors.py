@@ -1,29 +1,40 @@
 """What all these opponents can sense. Each reading is there for a person to see too."""
 
+import numpy as np
+
 from ...games.compiling import kernel
 from ...games.memory import rows
 from ...games.skirmish.layout import CRYSTAL, count_of
-from .field import Field, listed, piece_at, steps_to_crystal, world_of
+from .field import Field, listed, piece_at, steps_to_crystal, survey, world_of
+from .tactics import ATTACK, RUSH, strike
 
-SENSORS = (
-    "turn",
-    "crystal lead",
-    "own crystal health",
-    "enemy crystal health",
-    "health lead",
-    "own units",
-    "enemy units",
-    "own reserves",
-    "enemy reserves",
-    "beacon lead",
-    "own distance",
-    "enemy distance",
-    "fallen friends",
-    "own gear",
-    "enemy gear",
-)
+_USUAL_RANGES = {
+    "turn": (1, 30),
+    "crystal lead": (-24, 24),
+    "own crystal health": (0, 48),
+    "enemy crystal health": (0, 48),
+    "health lead": (-30, 30),
+    "own units": (0, 6),
+    "enemy units": (0, 6),
+    "own reserves": (0, 10),
+    "enemy reserves": (0, 10),
+    "beacon lead": (-1, 1),
+    "own distance": (1, 8),
+    "enemy distance": (1, 8),
+    "fallen friends": (0, 2),
+    "own gear": (0, 4),
+    "enemy gear": (0, 4),
+    "actions to fell an enemy": (1, 10),
+    "actions to break a crystal": (1, 16),
+    "enemy actions to fell a unit": (1, 10),
+    "enemy actions to break a crystal": (1, 16),
+    "race lead": (-15, 15),
+    "army lead": (-30, 30),
+}
+SENSORS, RANGES = tuple(_USUAL_RANGES), np.array([*_USUAL_RANGES.values()])
 SENSOR_COUNT = len(SENSORS)
-_FAR = 8
+_FAR, _LONG = 8, 30  # The most steps, and the most actions, that a sensor tells apart.
+_SECOND_CRYSTAL, _USUAL_HEALTH = 9, 9
 
 
 @kernel
@@ -50,3 +61,10 @@ def sense(field: Field) -> None:
     out[10], out[11] = own_distance, enemy_distance
     out[12] = own.fallen
     out[13], out[14] = own.gear, enemy.gear
+    for place in 15, 17:
+        out[place] = min(strike(field, ATTACK, _FAR)[1], _LONG)
+        out[place + 1] = min(strike(field, RUSH, _FAR)[1], _LONG)
+        survey(field, field.state, 1 - field.side)  # The second time, this turns it back.
+    # About how many actions sooner it would break the last crystal than the enemy would.
+    out[19] = out[18] - out[16] + _SECOND_CRYSTAL * (own.crystals - enemy.crystals)
+    out[20] = out[4] + _USUAL_HEALTH * (own.reserves - enemy.reserves)

@@ -3,7 +3,10 @@
 A tactic takes one whole number, its amount.
 """
 
+import re
 from typing import NamedTuple
+
+import numpy as np
 
 from ...games.compiling import inlined, kernel
 from ...games.memory import u64
@@ -56,29 +59,30 @@ from .field import (
 
 
 class Tactic(NamedTuple):
-    """`wording` has a place for the amount, which runs from `least` to `most`."""
+    """`wording` has a place for the amount, in `measure`, from `least` to `most`."""
 
     wording: str
+    measure: str
     least: int
     usual: int
     most: int
 
 
 TACTICS = {
-    "fighters": Tactic("field up to {} units, fighters first", 1, 3, 8),
-    "shooters": Tactic("field up to {} units, shooters first", 1, 3, 8),
-    "equip": Tactic("equip a unit that has {} health or more", 1, 5, 9),
-    "heal": Tactic("heal a unit that has {} health or less", 0, 3, 8),
-    "blast": Tactic("blast {} or more pieces at once", 1, 1, 3),
-    "stomp": Tactic("step on a fallen enemy within {} steps", 1, 3, 6),
-    "slay": Tactic("fell an enemy this turn, sparing {} actions", 0, 0, 3),
-    "attack": Tactic("attack the weakest within {} walks", 0, 1, 4),
-    "defend": Tactic("attack intruders within {} steps of a crystal", 1, 3, 6),
-    "rush": Tactic("rush a crystal within {} walks", 0, 4, 8),
-    "beacon": Tactic("hold a beacon within {} steps", 1, 6, 12),
-    "ridge": Tactic("hold a ridge within {} steps", 1, 2, 6),
-    "retreat": Tactic("pull back a unit that has {} health or less", 1, 3, 12),
-    "advance": Tactic("advance to {} steps from a crystal", 1, 4, 8),
+    "fighters": Tactic("field up to {} units, fighters first", "units", 1, 3, 8),
+    "shooters": Tactic("field up to {} units, shooters first", "units", 1, 3, 8),
+    "equip": Tactic("equip a unit that has {} health or more", "health", 1, 5, 9),
+    "heal": Tactic("heal a unit that has {} health or less", "health", 0, 3, 8),
+    "blast": Tactic("blast {} or more pieces at once", "pieces", 1, 1, 3),
+    "stomp": Tactic("step on a fallen enemy within {} steps", "steps", 1, 3, 6),
+    "slay": Tactic("fell an enemy this turn, sparing {} actions", "spare", 0, 0, 3),
+    "attack": Tactic("attack the weakest within {} walks", "walks", 0, 1, 4),
+    "defend": Tactic("attack intruders within {} steps of a crystal", "steps", 1, 3, 6),
+    "rush": Tactic("rush a crystal within {} walks", "walks", 0, 4, 8),
+    "beacon": Tactic("hold a beacon within {} steps", "steps", 1, 6, 12),
+    "ridge": Tactic("hold a ridge within {} steps", "steps", 1, 2, 6),
+    "retreat": Tactic("pull back a unit that has {} health or less", "health", 1, 3, 12),
+    "advance": Tactic("advance to {} steps from a crystal", "steps", 1, 4, 8),
 }
 (
     FIGHTERS,
@@ -97,9 +101,18 @@ TACTICS = {
     ADVANCE,
 ) = range(len(TACTICS))
 
+NAMES = tuple(TACTICS)
+LEAST, USUAL, MOST = np.array([each[2:] for each in TACTICS.values()]).T
+
 _FIGHTERS_FIRST = (PROWLER, RAM, SLINGER, MENDER, HEXER)
 _SHOOTERS_FIRST = (SLINGER, MENDER, HEXER, PROWLER, RAM)
 _ANY = 1000
+
+
+def worded(tactic: int, amount: int) -> str:
+    """Such as 'attack the weakest within 1 walk'."""
+    text = TACTICS[NAMES[tactic]].wording.format(amount).replace("within 0 walks", "in range")
+    return re.sub(r"\b(1 \w+)s\b", r"\1", text.replace(", sparing 0 actions", ""))
 
 
 @kernel
@@ -116,7 +129,7 @@ def propose(field: Field, tactic: int, amount: int) -> int:
     if tactic == STOMP:
         return _stomp(field, amount)
     if tactic <= RUSH:
-        return _strike(field, tactic, amount)
+        return strike(field, tactic, amount)[0]
     if tactic <= HOLD_RIDGE:
         return _hold(field, BEACON if tactic == HOLD_BEACON else RIDGE, amount)
     return _retreat(field, amount) if tactic == RETREAT else _advance(field, amount)
@@ -201,7 +214,9 @@ def _hold(field: Field, ground: int, steps: int) -> int:
     """Take a free square of this kind, or else hit the enemy that stands on one."""
     best = PASS
     for place in range(field.landmarks.length):
-        square = listed(field.landmarks, field.landmarks.length - 1 - place if field.side else place)
+        square = listed(
+            field.landmarks, field.landmarks.length - 1 - place if field.side else place
+        )
         piece = piece_at(field, square)
         if ground_at(rules_of(field), square) != ground:
             continue
@@ -227,8 +242,8 @@ def _send_nearest(field: Field, goal: int, steps: int, kept: int) -> int:
 
 
 @kernel
-def _strike(field: Field, tactic: int, amount: int) -> int:
-    """Go for the target that takes the fewest actions to fell."""
+def strike(field: Field, tactic: int, amount: int) -> tuple[int, int]:
+    """Go for the target that takes the fewest actions to fell. Gives the first, and how many."""
     walks = amount if tactic in (ATTACK, RUSH) else _ANY
     best, least = PASS, world_of(field).head.left - amount + 1 if tactic == SLAY else _ANY
     for place in range(field.foe_count):
@@ -239,7 +254,7 @@ def _strike(field: Field, tactic: int, amount: int) -> int:
             action, cost = _best_blow(field, target, walks)
             if cost < least:
                 best, least = action, cost
-    return best
+    return best, least
 
 
 @kernel
@@ -263,7 +278,9 @@ def _best_blow(field: Field, target: int, most_walks: int) -> tuple[int, int]:
                     striker, stand, least = source, square, cost
     if striker == NO_SQUARE:
         return PASS, _ANY
-    action = order(field, stand, target) if striker == stand else walk_towards(field, striker, stand)
+    action = (
+        order(field, stand, target) if striker == stand else walk_towards(field, striker, stand)
+    )
     return action, _ANY if action == PASS else least
 
 

@@ -1,0 +1,121 @@
+"""Dynamic scripting, after Spronck and others."""
+
+from pathlib import Path
+from typing import Any, Literal, Self, override
+
+import numpy as np
+from pydantic import Field
+
+from ...games import Game, InputError, State
+from ...games.reasons import Reason
+from ...games.settings import Settings
+from . import learning
+from .rival import Sketch
+from .rulebase import MOST_WEIGHT, SHIPPED, Rulebase
+from .scripted import Follower
+from .scripts import END, LENGTH, Line, worded_line
+
+_CULLING = 0.9  # A win multiplies the cap by this, and a loss divides it.
+
+
+class DynamicScripting(Follower):
+    """Draws each game's script from weighted rules, and learns the weights from game to game."""
+
+    class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
+        rules: str = ""
+        """The rule base that it starts from, which is only read. By default the shipped one."""
+        memory: str = ""
+        """A file to save its rules and weights in after each game. If it exists, it goes on."""
+        goal: Literal["win", "even"] = "win"
+        """For an even match it leaves out its heaviest rules while it wins."""
+        learn: bool = True
+        """Whether the weights change."""
+        size: int = Field(default=learning.SIZE, ge=1, le=LENGTH)
+        """The rules in a script."""
+
+    untuned = ("goal", "learn")
+    base: Rulebase
+    """Its rules, with the weights that it has learnt."""
+
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        self.base = _first_base(self.options)
+
+    @classmethod
+    @override
+    def require_fit(cls, game: Game, options: Any) -> None:
+        super().require_fit(game, options)
+        try:
+            _first_base(options)
+        except InputError as error:
+            raise InputError(f"{game.spec.name} with {error}") from None
+
+    @classmethod
+    @override
+    def learns(cls, options: Any) -> bool:
+        return options.learn or options.goal == "even"
+
+    @classmethod
+    @override
+    def files(cls, options: Any) -> list[Path]:
+        return [Path(options.rules or SHIPPED).expanduser()]
+
+    @classmethod
+    @override
+    def sketch(cls, options: Any) -> Sketch:
+        base = _first_base(options)
+        usual = base.weights().mean()
+        rules = [
+            Sketch(
+                f"{worded_line(line)} ({weight:.0f})", (), "positive" if weight > usual else "muted"
+            )
+            for line, weight in zip(base.lines(), base.weights(), strict=True)
+        ]
+        return Sketch(f"rules and weights after {base.games:,} games", rules)
+
+    @override
+    def succeed(self, earlier: Self) -> None:
+        if not self.options.memory:
+            self.base = earlier.base
+
+    @override
+    def prepare(self) -> None:
+        base, options = self.base, self.options
+        cap = base.cap if options.goal == "even" else MOST_WEIGHT
+        self.script, self._fired = np.zeros(LENGTH, Line.dtype), 0
+        terms = cap, options.size, int(self.random.integers(2**63)), self.script
+        self._chosen = learning.draw(base.lines(), base.weights(), *terms)
+        self.outlook = f"Game {base.games + 1:,}: {len(self._chosen)} of {len(base.rules)} rules"
+        self.outlook += f", none heavier than {cap:.0f}" * (options.goal == "even")
+
+    @override
+    def choose(self) -> int:
+        action = super().choose()
+        self._fired |= 0 if self.line == END else 1 << self.line
+        return action
+
+    @override
+    def reason(self) -> Reason:
+        outlook, rule = super().reason()
+        if self.line != END:
+            rule += f" (weight {self.base.rules[self._chosen[self.line]].weight:.0f})"
+        return Reason(outlook, rule)
+
+    @override
+    def conclude(self, state: State) -> None:
+        if self.side is None or not self.learns(self.options):
+            return
+        weights, cap = self.base.weights(), self.base.cap
+        score = learning.learn(weights, self._chosen, self._fired, state.address, self.side)
+        weights = weights.clip(0, MOST_WEIGHT) if self.options.learn else self.base.weights()
+        if self.options.goal == "even":
+            cap = min(cap, weights.max()) * _CULLING ** (2 * score - 1)
+        self.base = self.base.after_game(weights, float(np.clip(cap, 1, MOST_WEIGHT)))
+        if self.options.memory:
+            self.base.save(Path(self.options.memory).expanduser())
+
+
+def _first_base(options: Any) -> Rulebase:
+    memory = Path(options.memory).expanduser()
+    goes_on = options.memory and memory.exists()
+    return Rulebase.load(memory if goes_on else DynamicScripting.files(options)[0])

@@ -1,0 +1,92 @@
+"""A base of weighted rules, and its file."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ...games import InputError
+from ...games.files import read_json, replacing
+from ...games.memory import Array
+from ...games.settings import Settings
+from .scripts import ALWAYS, UNBOUNDED, Line
+from .sensors import SENSORS
+from .tactics import NAMES, TACTICS
+
+SHIPPED = Path(__file__).with_name("shipped") / "rules.json"
+FIRST_WEIGHT, MOST_WEIGHT = 100.0, 2000.0
+_MOST_RULES, _MAX_CHARACTERS = 1000, 1_000_000
+
+
+class Rule(Settings):
+    """It applies while its sensor, if it has one, reads from `low` to `high`."""
+
+    tactic: Literal[*NAMES]  # pyright: ignore[reportInvalidTypeForm]
+    amount: int
+    sensor: Literal[*SENSORS] | None = None  # pyright: ignore[reportInvalidTypeForm]
+    low: int = Field(default=-UNBOUNDED, ge=-UNBOUNDED, le=UNBOUNDED)
+    high: int = Field(default=UNBOUNDED, ge=-UNBOUNDED, le=UNBOUNDED)
+    weight: float = Field(default=FIRST_WEIGHT, ge=0, le=MOST_WEIGHT)
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        least, most = TACTICS[self.tactic].least, TACTICS[self.tactic].most
+        if not least <= self.amount <= most:
+            raise ValueError(f"the amount of '{self.tactic}' runs from {least} to {most}")
+        if self.low > self.high:
+            raise ValueError("low is above high")
+        if self.sensor is None and (self.low, self.high) != (-UNBOUNDED, UNBOUNDED):
+            raise ValueError("low and high need a sensor")
+        return self
+
+    @classmethod
+    def of(cls, line: Array) -> Self:
+        tactic, amount, sensor, low, high = line.tolist()
+        read = {} if sensor == ALWAYS else {"sensor": SENSORS[sensor], "low": low, "high": high}
+        return cls.parse({"tactic": NAMES[tactic], "amount": amount, **read})
+
+
+class Rulebase(Settings):
+    format: Literal["evoplay-rules"]
+    version: Literal[1]
+    games: int = Field(default=0, ge=0)
+    """How many it has learnt from."""
+    cap: float = Field(default=MOST_WEIGHT, gt=0, le=MOST_WEIGHT)
+    """In an even match, heavier rules are left out."""
+    rules: list[Rule] = Field(min_length=1, max_length=_MOST_RULES)
+    """The most urgent first."""
+
+    @classmethod
+    def of(cls, lines: Array) -> Self:
+        return cls(format="evoplay-rules", version=1, rules=[*map(Rule.of, lines)])
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        values = read_json(path, _MAX_CHARACTERS)
+        if not isinstance(values, dict) or values.get("format") != "evoplay-rules":
+            raise InputError(f"{path}: this is no rule base. `evoplay rules` makes one.")
+        try:
+            return cls.parse(values)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as temporary:
+            text = self.model_dump_json(indent=1, exclude_defaults=True)
+            temporary.write_text(text + "\n", encoding="utf-8")
+
+    def lines(self) -> Array:
+        def line(rule: Rule) -> tuple[int, ...]:
+            sensor = ALWAYS if rule.sensor is None else SENSORS.index(rule.sensor)
+            return NAMES.index(rule.tactic), rule.amount, sensor, rule.low, rule.high
+
+        return np.array([*map(line, self.rules)], Line.dtype)
+
+    def weights(self) -> Array:
+        return np.array([rule.weight for rule in self.rules])
+
+    def after_game(self, weights: Array, cap: float) -> Self:
+        pairs = zip(self.rules, weights.tolist(), strict=True)
+        rules = [rule.model_copy(update={"weight": weight}) for rule, weight in pairs]
+        return self.model_copy(update={"rules": rules, "cap": cap, "games": self.games + 1})
