@@ -72,7 +72,7 @@ def models(episodes: int) -> None:
 
 
 def even(episodes: int) -> None:
-    """A series of 200 games, and as many games that are each its first."""
+    """The score of a series of 200 games."""
     for opponent in "random", *NAMED, RANDOM:
         series = against("case-based:goal=even", opponent, 200).mean_score
         culling = against("dynamic-scripting:goal=even", opponent, 200).mean_score

@@ -5,6 +5,7 @@ from typing import override
 
 import numpy as np
 
+from ..games import InputError
 from ..games.memory import Array
 from .knobs import knobs_of
 from .matches import Agent
@@ -73,6 +74,8 @@ class _Dials(Heredity):
         super().__init__(task)
         self._dials, _ = knobs_of(task.agent(task.episode.agent), task.games[0], ())
         self.size = len(self._dials)
+        if not self.size:
+            raise InputError(f"{task.episode.agent} has no weights or numbers to evolve.")
 
     @override
     def settings(self, vector: Array) -> dict[str, float]:

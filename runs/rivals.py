@@ -7,7 +7,7 @@ from typing import Any
 
 from ..evo.rivals import breeding, gathering, strategies
 from ..evo.rivals.casebase import MOST_CLUSTERS, CaseBase
-from ..evo.rivals.rulebase import Rulebase
+from ..evo.rivals.rulebase import Rulebase, require_folders
 from ..games import InputError
 from ..games.catalogue import Name, names
 from ..games.skirmish import Skirmish
@@ -44,7 +44,7 @@ def evolve_rules(
     *,
     level: Name | Sequence[Name] = (),
     opponents: Sequence[str] = (),
-    generations: int = 60,
+    generations: int = 40,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
     report: Callable[[int, float], None] | None = None,
@@ -87,8 +87,7 @@ def _new_file(out: Name, suffix: str) -> Path:
         raise InputError(f"{path} exists. Delete it, or choose another --out.")
     if path.suffix != suffix:
         raise InputError(f"{path}: give the file a name that ends in {suffix}.")
-    if not (folder := next(each for each in path.absolute().parents if each.exists())).is_dir():
-        raise InputError(f"{path}: {folder} is not a folder.")
+    require_folders(path)
     return path
 
 

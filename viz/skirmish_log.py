@@ -44,27 +44,27 @@ def entries_for(game: Skirmish, moment: Moment, deeds: list[story.Deed]) -> list
 
 
 def draw_entries(surface: Surface, area: Rect, entries: list[Entry]) -> None:
-    gap = 3 if entries[0].is_reason else 8  # Reasons need the room.
+    gap = 4 if entries[0].is_reason else 8  # Reasons need the room.
 
-    def lines(entry: Entry) -> list[str]:
+    def lines(entry: Entry) -> tuple[str, ...]:
         if entry.is_reason:
             return wrapped(entry.text, _SMALL, area.width - 24)[:4]
         return wrapped(entry.text, _SIZE, area.width - 52)
 
     def pitch(entry: Entry) -> int:
-        return 13 if entry.is_reason else 17
+        return 14 if entry.is_reason else 17
 
-    while sum(pitch(each) * len(lines(each)) + gap for each in entries) > area.height - _TOP:
+    def height(entry: Entry) -> int:
+        return pitch(entry) * len(lines(entry)) + gap
+
+    while sum(map(height, entries)) > area.height - _TOP:
         del entries[entries[0].stays]  # The oldest give way.
-    y = area.y + _TOP + 2 * gap - 6
+    top = area.y + _TOP + (0 if entries[0].is_reason else 10)
     for entry in entries:
-        y += pitch(entry) // 2 - 8
         if entry.number:
-            numbered(surface, entry.number, (area.x + 23, y), 12, entry.colour)
-        for line in lines(entry):
-            x, size = (12, _SMALL) if entry.is_reason else (42, _SIZE)
-            write(
-                surface, line, (area.x + x, y), size, DARK["ink"] if entry.number else entry.colour
-            )
-            y += pitch(entry)
-        y += gap - (pitch(entry) // 2 - 8)
+            numbered(surface, entry.number, (area.x + 23, top), 12, entry.colour)
+        left, size = (12, _SMALL) if entry.is_reason else (42, _SIZE)
+        colour = DARK["ink"] if entry.number else entry.colour
+        for row, line in enumerate(lines(entry)):
+            write(surface, line, (area.x + left, top + row * pitch(entry)), size, colour)
+        top += height(entry)

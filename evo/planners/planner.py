@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -122,7 +122,7 @@ class Planner(ABC):
     def conclude(self, state: State) -> None:  # noqa: B027
         """Hook: learn from the last state of its episode."""
 
-    def succeed(self, earlier: Self) -> None:  # noqa: B027
+    def succeed(self, earlier: Any) -> None:  # noqa: B027
         """Hook: before its episode, take over what the planner of the last one has learnt."""
 
     def play_out(self, other: Planner, state: State, max_ticks: int) -> bool:

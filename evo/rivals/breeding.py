@@ -15,23 +15,34 @@ from ..optimisers.genetic import GaOptions
 from . import strategies
 from .field import new_field
 from .learning import play_series
-from .rulebase import FIRST_WEIGHT, Rulebase
-from .scripts import ALWAYS, END, UNBOUNDED, Line
+from .rulebase import MOST_WEIGHT, Pool, Rulebase
+from .scripts import ALWAYS, UNBOUNDED, Line
 from .sensors import RANGES, SENSOR_COUNT
 from .tactics import LEAST, MOST, NAMES
 
-RULES = 24
-_GENES = 5  # Priority, tactic, amount, sensor, and threshold with its direction.
-_POPULATION, _SERIES = 32, 24
+_FIRST_RULES = (  # Where evolution begins: groups, tactics and amounts, the most urgent first.
+    "care heal 0, care heal 4, gear equip 1, course rush 4, course defend 4, gear equip 3, "
+    "blasts blast 2, blasts blast 1, blows attack 0, recruits shooters 6, army fighters 7, "
+    "finishing stomp 2, chances slay 0, line advance 2, line advance 4, recruits shooters 7, "
+    "leisure beacon 9, leisure retreat 5"
+)
+_GROUPS, _TACTICS, _AMOUNTS = zip(*map(str.split, _FIRST_RULES.split(", ")), strict=True)
+_GROUP_NAMES = ["", *dict.fromkeys(_GROUPS)]
+RULES = len(_GROUPS)
+_GENES = 6  # Priority, tactic, amount, sensor, threshold with its direction, and first weight.
+_POPULATION, _SERIES = 16, 50
+_LIGHTEST = 10
+_ENOUGH = 0.6  # A higher score counts for little, so that a base must meet every opponent.
 
 type Opponent = Callable[[np.random.Generator], Array]
 """Gives the strategy for a game."""
 
 
-def _lines(genome: Array) -> Array:
+def _pool(genome: Array) -> Pool:
     """Genes run from 0 to 1. In the lower half of the sensor's gene, a rule always applies."""
     genes = genome.reshape(RULES, _GENES)
-    _, tactic, amount, sensor, bound = genes[np.argsort(-genes[:, 0], stable=True)].T
+    order = np.argsort(-genes[:, 0], stable=True)
+    _, tactic, amount, sensor, bound, weight = genes[order].T
     lines = np.zeros(RULES, Line.dtype)
     lines["tactic"] = tactic = np.floor(tactic * len(NAMES)).astype(int) % len(NAMES)
     lines["amount"] = np.rint(LEAST[tactic] + amount.clip(0, 1) * (MOST - LEAST)[tactic])
@@ -41,19 +52,16 @@ def _lines(genome: Array) -> Array:
     threshold = np.rint(least + (2 * bound % 1) * (most - least))
     lines["low"] = np.where(bound % 1 < 0.5, threshold, -UNBOUNDED)
     lines["high"] = np.where(bound % 1 < 0.5, UNBOUNDED, threshold)
-    return lines
+    groups = np.array([_GROUP_NAMES.index(_GROUPS[rule]) for rule in order])
+    weights = _LIGHTEST * (MOST_WEIGHT / _LIGHTEST) ** weight.clip(0, 1).astype(float)
+    return Pool(lines, groups, np.rint(weights))
 
 
 def _first_genome(dice: np.random.Generator) -> Array:
-    """The most urgent rules of the named styles, with no conditions."""
-    scripts = strategies.scripts(strategies.rivalling())
-    lines = scripts[:, :8].T.ravel()
-    lines = lines[lines["tactic"] != END]
-    lines = lines[np.linspace(0, len(lines) - 1, RULES).astype(int)]
-    tactic = lines["tactic"]
-    amount = (lines["amount"] - LEAST[tactic]) / (MOST - LEAST)[tactic]
+    tactic = np.array([*map(NAMES.index, _TACTICS)])
+    amount = (np.array([*map(int, _AMOUNTS)]) - LEAST[tactic]) / (MOST - LEAST)[tactic]
     genes = np.linspace(1, 0, RULES), (tactic + 0.5) / len(NAMES), amount, np.full(RULES, 0.35)
-    return np.stack([*genes, dice.random(RULES)], axis=1).ravel()
+    return np.stack([*genes, dice.random(RULES), np.full(RULES, 0.68)], axis=1).ravel()
 
 
 def evolve_rules(
@@ -67,7 +75,7 @@ def evolve_rules(
 
     With no `opponents`, it meets variations of each of the rivalling styles.
     """
-    options = GaOptions(population=_POPULATION, sigma=0.06, elite=0.125, tournament=3)
+    options = GaOptions(population=_POPULATION, sigma=0.012, elite=0.25, tournament=3)
     ga = Ga(options, _first_genome(np.random.default_rng(seed)), seed)
     opponents = opponents or [partial(strategies.varied, each) for each in strategies.rivalling()]
     venues = [(new_field(game), game.start()) for game in games]
@@ -81,16 +89,14 @@ def evolve_rules(
             )
             for number, opponent in enumerate(opponents)
         ]
-        scores = np.array(
-            [
-                [
-                    play_series(
-                        field.address, state.address, lines, np.full(RULES, FIRST_WEIGHT), *rest
-                    ).mean()
-                    for field, state, *rest in fixtures
-                ]
-                for lines in map(_lines, ga.ask())
-            ]
+        scores = np.empty((_POPULATION, len(fixtures)))
+        for place, genome in enumerate(ga.ask()):
+            for number, (field, state, *rest) in enumerate(fixtures):
+                series = play_series(field.address, state.address, _pool(genome), *rest)
+                scores[place, number] = series.mean()
+        ga.tell(scores.clip(max=_ENOUGH).mean(axis=1) + 0.1 * scores.mean(axis=1))
+        report(
+            Rulebase.of(_pool(ga.centre), _GROUP_NAMES),
+            generation + 1,
+            float(scores.mean()),
         )
-        ga.tell(np.sqrt(scores).mean(axis=1))  # The root favours a base that can meet them all.
-        report(Rulebase.of(_lines(ga.centre)), generation + 1, float(scores.mean()))

@@ -1,7 +1,7 @@
 """Case-based adaptive play with opponent models, after Bakkes, Spronck and van den Herik."""
 
 from pathlib import Path
-from typing import Any, Literal, Self, override
+from typing import Any, Literal, override
 
 import numpy as np
 
@@ -80,7 +80,7 @@ class CaseBased(Follower):
         return Sketch(base.about.summary(), clusters)
 
     @override
-    def succeed(self, earlier: Self) -> None:
+    def succeed(self, earlier: Any) -> None:
         self._lead = earlier._lead
 
     @override

@@ -29,6 +29,8 @@ SHIPPED = Path(__file__).with_name("shipped")
 MOST_CLUSTERS = 20
 _MOST_BYTES = 50_000_000  # Of all that is read. The observations behind the cases never are.
 
+_DAMAGE = ValueError, KeyError, EOFError, RuntimeError, MemoryError, BadZipFile, zlib.error
+
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Name = Annotated[str, Field(max_length=80, pattern=r"^[\w ,:-]+$")]
 
@@ -129,7 +131,7 @@ class CaseBase:
             return _load(path.absolute(), status.st_mtime_ns, status.st_size)
         except OSError as error:
             raise InputError(f"{path}: {error.strerror or 'the file is damaged'}.") from None
-        except (ValueError, KeyError, BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except _DAMAGE as error:
             raise InputError(
                 f"{path}: the file is damaged, or is no case base ({str(error).strip('.')})."
             ) from None

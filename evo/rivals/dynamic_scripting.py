@@ -1,7 +1,8 @@
 """Dynamic scripting, after Spronck and others."""
 
+from collections import defaultdict
 from pathlib import Path
-from typing import Any, Literal, Self, override
+from typing import Any, Literal, override
 
 import numpy as np
 from pydantic import Field
@@ -11,9 +12,9 @@ from ...games.reasons import Reason
 from ...games.settings import Settings
 from . import learning
 from .rival import Sketch
-from .rulebase import MOST_WEIGHT, SHIPPED, Rulebase
+from .rulebase import MOST_WEIGHT, SHIPPED, Rulebase, require_folders
 from .scripted import Follower
-from .scripts import END, LENGTH, Line, worded_line
+from .scripts import END, LENGTH, Line, final_score, worded_line
 
 _CULLING = 0.9  # A win multiplies the cap by this, and a loss divides it.
 
@@ -31,7 +32,7 @@ class DynamicScripting(Follower):
         learn: bool = True
         """Whether the weights change."""
         size: int = Field(default=learning.SIZE, ge=1, le=LENGTH)
-        """The rules in a script."""
+        """How many rules that have no group a script takes, as far as its 16 places allow."""
 
     untuned = ("goal", "learn")
     base: Rulebase
@@ -64,17 +65,15 @@ class DynamicScripting(Follower):
     @override
     def sketch(cls, options: Any) -> Sketch:
         base = _first_base(options)
-        usual = base.weights().mean()
-        rules = [
-            Sketch(
-                f"{worded_line(line)} ({weight:.0f})", (), "positive" if weight > usual else "muted"
-            )
-            for line, weight in zip(base.lines(), base.weights(), strict=True)
-        ]
-        return Sketch(f"rules and weights after {base.games:,} games", rules)
+        groups = defaultdict[str, list[Sketch]](list)
+        for number, (line, rule) in enumerate(zip(base.pool().lines, base.rules, strict=True), 1):
+            label = f"{number}. {worded_line(line)} (weight {rule.weight:.0f})"
+            groups[rule.group or f"any {options.size} of"].append(Sketch(label, (), "negative"))
+        branches = [Sketch(name, rules, "positive") for name, rules in groups.items()]
+        return Sketch(f"rules after {base.games:,} games", branches)
 
     @override
-    def succeed(self, earlier: Self) -> None:
+    def succeed(self, earlier: Any) -> None:
         if not self.options.memory:
             self.base = earlier.base
 
@@ -84,7 +83,7 @@ class DynamicScripting(Follower):
         cap = base.cap if options.goal == "even" else MOST_WEIGHT
         self.script, self._fired = np.zeros(LENGTH, Line.dtype), 0
         terms = cap, options.size, int(self.random.integers(2**63)), self.script
-        self._chosen = learning.draw(base.lines(), base.weights(), *terms)
+        self._chosen = learning.draw(base.pool(), *terms)
         self.outlook = f"Game {base.games + 1:,}: {len(self._chosen)} of {len(base.rules)} rules"
         self.outlook += f", none heavier than {cap:.0f}" * (options.goal == "even")
 
@@ -105,17 +104,19 @@ class DynamicScripting(Follower):
     def conclude(self, state: State) -> None:
         if self.side is None or not self.learns(self.options):
             return
-        weights, cap = self.base.weights(), self.base.cap
-        score = learning.learn(weights, self._chosen, self._fired, state.address, self.side)
-        weights = weights.clip(0, MOST_WEIGHT) if self.options.learn else self.base.weights()
+        pool, cap = self.base.pool(), self.base.cap
+        if self.options.learn:
+            learning.learn(pool, self._chosen, self._fired, state.address, self.side)
         if self.options.goal == "even":
-            cap = min(cap, weights.max()) * _CULLING ** (2 * score - 1)
-        self.base = self.base.after_game(weights, float(np.clip(cap, 1, MOST_WEIGHT)))
+            lead = 2 * final_score(state.address, self.side) - 1
+            cap = min(cap, pool.weights.max()) * _CULLING**lead
+        self.base = self.base.after_game(pool.weights, float(np.clip(cap, 1, MOST_WEIGHT)))
         if self.options.memory:
             self.base.save(Path(self.options.memory).expanduser())
 
 
 def _first_base(options: Any) -> Rulebase:
     memory = Path(options.memory).expanduser()
+    require_folders(memory)
     goes_on = options.memory and memory.exists()
     return Rulebase.load(memory if goes_on else DynamicScripting.files(options)[0])

@@ -40,6 +40,8 @@ def frozen(facts: Facts, owner: str) -> frozenset[tuple[str, Any]]:
 
 def in_words(facts: Facts) -> str:
     def word(name: str, value: Any) -> str:
+        if value is False and name.startswith("can "):
+            return name.replace("can", "cannot", 1)
         if isinstance(value, bool):
             return name if value else f"not {name}"
         return f"{name} by a function" if callable(value) else f"{name} = {value}"

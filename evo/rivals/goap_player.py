@@ -114,13 +114,14 @@ class GoapPlayer(PlanPlayer):
 
         def needs(action: Action) -> list[Sketch]:
             return [
-                Sketch(f"needs {in_words({name: value})}", suppliers({name: value}, False))
+                Sketch(f"needs: {in_words({name: value})}", suppliers({name: value}, False))
                 for name, value in action.needs.items()
+                if name != f"can {action.name}" or suppliers({name: value}, False)
             ]
 
         def caption(goal: Goal) -> str:
             condition = f", if {in_words(goal.needs)}" * bool(goal.needs)
-            return f"{goal.name} ({goal.priority:g}){condition}: {in_words(goal.wants)}"
+            return f"{goal.name} (priority {goal.priority:g}){condition}: {in_words(goal.wants)}"
 
         goals = [Sketch(caption(g), suppliers(g.wants, True), "positive") for g in domain.goals]
         return Sketch("goals", goals)

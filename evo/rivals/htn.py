@@ -121,6 +121,6 @@ def _expansions(
 def _unwound(done: _Done) -> list[Step]:
     steps: list[Step] = []
     while done:
-        step, done = done
-        steps.append(step)
+        steps.append(done[0])
+        done = done[1]
     return steps[::-1]

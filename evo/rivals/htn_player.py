@@ -122,5 +122,5 @@ class HtnPlayer(PlanPlayer):
 
 
 def _caption(method: Method) -> str:
-    priority = f" ({method.priority:g})" * bool(method.priority)
+    priority = f" (priority {method.priority:g})" * bool(method.priority)
     return f"{method.name}{priority}" + f", if {in_words(method.needs)}" * bool(method.needs)

@@ -9,22 +9,24 @@ from ...games.contract import Engine, Header
 from ...games.memory import Address, Array, address, at
 from ...games.skirmish.layout import World, count_of
 from .field import Field
-from .rulebase import MOST_WEIGHT
+from .rulebase import MOST_WEIGHT, NO_GROUP, Pool
 from .scripts import END, LENGTH, NO_LIMIT, play_turn, score_of
 
-SIZE = 10  # The usual number of rules in a script.
-_REWARD, _PENALTY, _BREAK_EVEN = 100, 70, 0.3  # Spronck's values.
+SIZE = 8  # How many rules without a group a script usually takes.
+_STEP = 200  # The change in a weight for each unit of fitness above a half.
 
 
 @kernel
-def _draw(lines: Array, weights: Array, cap: float, size: int, seed: int, script: Array) -> Array:
-    chances, taken = weights * (weights <= cap), np.zeros(len(weights), np.bool_)
-    for place in range(size):
-        running = np.cumsum(chances)
+def _draw(pool: Pool, cap: float, size: int, seed: int, script: Array) -> Array:
+    lines, groups, weights = pool
+    taken, named = np.zeros(len(weights), np.bool_), groups.max()
+    for place in range(min(named + size, LENGTH)):
+        group = place + 1 if place < named else NO_GROUP
+        running = np.cumsum(weights * (weights <= cap) * (groups == group) * ~taken)
         point = (derive_seed(seed, place) >> 10) * 2.0**-53 * running[-1]
         for rule in range(len(weights)):
             if running[rule] > point:
-                taken[rule], chances[rule] = True, 0
+                taken[rule] = True
                 break
     chosen = np.flatnonzero(taken)
     for place in range(LENGTH):
@@ -36,51 +38,62 @@ def _draw(lines: Array, weights: Array, cap: float, size: int, seed: int, script
 
 
 @kernel
-def _learn(weights: Array, chosen: Array, fired: int, state: Address, side: int) -> None:
-    world, used = at(World, state), np.zeros(len(weights), np.bool_)
+def _learn(pool: Pool, chosen: Array, fired: int, state: Address, side: int) -> None:
+    world, used = at(World, state), np.zeros(len(pool.weights), np.bool_)
     for place in range(len(chosen)):
         used[chosen[place]] = fired >> place & 1
     own, enemy = count_of(world, side).crystal_health, count_of(world, 1 - side).crystal_health
-    excess = 0.7 * score_of(state, side) + 0.3 * own / (own + enemy) - _BREAK_EVEN
-    change = excess * (_REWARD / (1 - _BREAK_EVEN) if excess > 0 else _PENALTY / _BREAK_EVEN)
-    total, others = weights.sum(), len(used) - used.sum()
-    for rule in range(len(weights)):
-        weights[rule] += change if used[rule] else -change * (len(used) - others) / others
-    for _ in range(len(weights) + 1):  # What clipping takes or adds is shared out again.
-        for rule in range(len(weights)):
-            weights[rule] = min(max(weights[rule], 0), MOST_WEIGHT)
-        missing = total - weights.sum()
-        if abs(missing) < 1e-9:
-            break
-        has_room = weights < MOST_WEIGHT if missing > 0 else weights > 0
-        weights += has_room * (missing / has_room.sum())
+    fitness = 0.7 * score_of(state, side) + 0.3 * own / (own + enemy)
+    for group in range(pool.groups.max() + 1):
+        _shift(pool.weights, np.flatnonzero(pool.groups == group), used, _STEP * (fitness - 0.5))
+
+
+@kernel
+def _shift(weights: Array, members: Array, used: Array, change: float) -> None:
+    """The used rules of a group change by `change`, and its total stays the same."""
+    surplus = 0.0
+    for rule in members:
+        moved = min(max(weights[rule] + change * used[rule], 0), MOST_WEIGHT)
+        surplus, weights[rule] = surplus + moved - weights[rule], moved
+    # The others make up for it as far as they can, and then all of the group do.
+    for with_used in False, True:
+        for _ in members:
+            limit, able = 0 if surplus > 0 else MOST_WEIGHT, 0
+            for rule in members:
+                able += weights[rule] != limit and with_used >= used[rule]
+            if able == 0 or abs(surplus) < 1e-9:
+                break
+            share = surplus / able
+            for rule in members:
+                if with_used >= used[rule]:
+                    moved = min(max(weights[rule] - share, 0), MOST_WEIGHT)
+                    surplus, weights[rule] = surplus + moved - weights[rule], moved
 
 
 @entry
-def draw(lines: Array, weights: Array, cap: float, size: int, seed: int, script: Array) -> Array:
-    """Fill `script` with distinct rules, by their weights up to `cap`. Gives their numbers."""
-    return _draw(lines, weights, cap, size, seed, script)
+def draw(pool: Pool, cap: float, size: int, seed: int, script: Array) -> Array:
+    """Fill `script` with a rule of each group and `size` others, by their weights up to `cap`.
 
-
-@entry
-def learn(weights: Array, chosen: Array, fired: int, state: Address, side: int) -> float:
-    """Reward or punish the rules that acted, at the others' cost. Gives the game's score.
-
-    `fired` has a bit for each of the `chosen`.
+    Gives their numbers.
     """
-    _learn(weights, chosen, fired, state, side)
-    return score_of(state, side)
+    return _draw(pool, cap, size, seed, script)
+
+
+@entry
+def learn(pool: Pool, chosen: Array, fired: int, state: Address, side: int) -> None:
+    """Reward or punish the rules that acted. `fired` has a bit for each of the `chosen`."""
+    _learn(pool, chosen, fired, state, side)
 
 
 @entry
 def play_series(
-    field: Address, state: Address, lines: Array, weights: Array, opponents: Array, seeds: Array
+    field: Address, state: Address, pool: Pool, opponents: Array, seeds: Array
 ) -> Array:
     """The scores of a learner that meets each of the scripts `opponents`, changing sides."""
     view, head = at(Field, field), at(Header, state)
     scores, script = np.empty(len(seeds)), opponents[0].copy()
     for game in range(len(seeds)):
-        chosen = _draw(lines, weights, MOST_WEIGHT, SIZE, ~seeds[game], script)
+        chosen = _draw(pool, MOST_WEIGHT, SIZE, ~seeds[game], script)
         side, fired = game % 2, 0
         contract.start(at(Engine, view.engine), state, seeds[game])
         while contract.playing(state):
@@ -88,6 +101,6 @@ def play_series(
                 fired |= play_turn(view, state, address(script), NO_LIMIT)
             else:
                 play_turn(view, state, address(opponents[game]), NO_LIMIT)
-        _learn(weights, chosen, fired, state, side)
+        _learn(pool, chosen, fired, state, side)
         scores[game] = score_of(state, side)
     return scores

@@ -1,7 +1,8 @@
 """A base of weighted rules, and its file."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -10,13 +11,22 @@ from ...games import InputError
 from ...games.files import read_json, replacing
 from ...games.memory import Array
 from ...games.settings import Settings
-from .scripts import ALWAYS, UNBOUNDED, Line
+from .scripts import ALWAYS, LENGTH, UNBOUNDED, Line
 from .sensors import SENSORS
 from .tactics import NAMES, TACTICS
 
 SHIPPED = Path(__file__).with_name("shipped") / "rules.json"
 FIRST_WEIGHT, MOST_WEIGHT = 100.0, 2000.0
+NO_GROUP = 0
 _MOST_RULES, _MAX_CHARACTERS = 1000, 1_000_000
+
+
+class Pool(NamedTuple):
+    """A rule base as kernels read it. Named groups count from 1."""
+
+    lines: Array
+    groups: Array
+    weights: Array
 
 
 class Rule(Settings):
@@ -27,6 +37,8 @@ class Rule(Settings):
     sensor: Literal[*SENSORS] | None = None  # pyright: ignore[reportInvalidTypeForm]
     low: int = Field(default=-UNBOUNDED, ge=-UNBOUNDED, le=UNBOUNDED)
     high: int = Field(default=UNBOUNDED, ge=-UNBOUNDED, le=UNBOUNDED)
+    group: str = Field(default="", pattern=r"^[\w ]{0,40}$")
+    """A script takes one rule of each group."""
     weight: float = Field(default=FIRST_WEIGHT, ge=0, le=MOST_WEIGHT)
 
     @model_validator(mode="after")
@@ -41,10 +53,12 @@ class Rule(Settings):
         return self
 
     @classmethod
-    def of(cls, line: Array) -> Self:
+    def of(cls, line: Array, group: str, weight: float) -> Self:
         tactic, amount, sensor, low, high = line.tolist()
         read = {} if sensor == ALWAYS else {"sensor": SENSORS[sensor], "low": low, "high": high}
-        return cls.parse({"tactic": NAMES[tactic], "amount": amount, **read})
+        return cls.parse(
+            {"tactic": NAMES[tactic], "amount": amount, "group": group, "weight": weight, **read}
+        )
 
 
 class Rulebase(Settings):
@@ -57,9 +71,20 @@ class Rulebase(Settings):
     rules: list[Rule] = Field(min_length=1, max_length=_MOST_RULES)
     """The most urgent first."""
 
+    @model_validator(mode="after")
+    def _fits_a_script(self) -> Self:
+        if len({rule.group for rule in self.rules} - {""}) > LENGTH:
+            raise ValueError(f"a rule base can have at most {LENGTH} groups")
+        return self
+
     @classmethod
-    def of(cls, lines: Array) -> Self:
-        return cls(format="evoplay-rules", version=1, rules=[*map(Rule.of, lines)])
+    def of(cls, pool: Pool, names: Sequence[str]) -> Self:
+        lines, groups, weights = pool.lines, [names[each] for each in pool.groups], pool.weights
+        return cls(
+            format="evoplay-rules",
+            version=1,
+            rules=[*map(Rule.of, lines, groups, weights.tolist(), strict=True)],
+        )
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -76,17 +101,26 @@ class Rulebase(Settings):
             text = self.model_dump_json(indent=1, exclude_defaults=True)
             temporary.write_text(text + "\n", encoding="utf-8")
 
-    def lines(self) -> Array:
+    def pool(self) -> Pool:
         def line(rule: Rule) -> tuple[int, ...]:
             sensor = ALWAYS if rule.sensor is None else SENSORS.index(rule.sensor)
             return NAMES.index(rule.tactic), rule.amount, sensor, rule.low, rule.high
 
-        return np.array([*map(line, self.rules)], Line.dtype)
-
-    def weights(self) -> Array:
-        return np.array([rule.weight for rule in self.rules])
+        names = [*dict.fromkeys(["", *(rule.group for rule in self.rules)])]
+        return Pool(
+            np.array([*map(line, self.rules)], Line.dtype),
+            np.array([names.index(rule.group) for rule in self.rules]),
+            np.array([rule.weight for rule in self.rules]),
+        )
 
     def after_game(self, weights: Array, cap: float) -> Self:
         pairs = zip(self.rules, weights.tolist(), strict=True)
         rules = [rule.model_copy(update={"weight": weight}) for rule, weight in pairs]
         return self.model_copy(update={"rules": rules, "cap": cap, "games": self.games + 1})
+
+
+def require_folders(path: Path) -> None:
+    """Find out before any game is played that a file lies where `path` needs a folder."""
+    for parent in path.parents:
+        if parent.is_file():
+            raise InputError(f"{path}: {parent} is a file, and not a folder.")

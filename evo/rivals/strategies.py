@@ -14,7 +14,7 @@ TOP = 20  # The highest priority. A tactic with 0 is never used.
 KEYS = (*NAMES, *(f"{name}_{each.measure}" for name, each in TACTICS.items()))
 LOWEST, HIGHEST = np.append([0] * len(NAMES), LEAST), np.append([TOP] * len(NAMES), MOST)
 
-_PRIORITY_SPREAD, _AMOUNT_SPREAD = 0.7, 0.35  # Of a random variation. Neighbours lie 1 apart.
+_PRIORITY_SPREAD, _AMOUNT_SPREAD = 0.6, 0.3  # Of a random variation. Neighbours lie 1 apart.
 
 
 def _listed(text: str) -> Array:
@@ -28,23 +28,24 @@ def _listed(text: str) -> Array:
 
 STYLES = {
     "rush": _listed(
-        "equip 3, heal 4, stomp 5, rush 4, defend 2, blast 2, fighters 4, retreat 4, shooters 6"
+        "equip 1, heal 0, rush 4, blast 3, stomp 6, ridge 1, fighters 2, attack 0, slay 2, "
+        "shooters 8, beacon 1"
     ),
     "raid": _listed(
-        "heal 2, rush 3, equip 7, stomp 2, shooters 7, blast 2, fighters 4, slay 2, defend 1, "
-        "beacon 2, retreat 8, attack 1"
+        "heal 1, equip 5, rush 3, blast 2, fighters 2, stomp 4, shooters 6, defend 1, beacon 6, "
+        "slay 1, advance 2"
+    ),
+    "swarm": _listed(
+        "equip 5, heal 3, rush 2, stomp 2, fighters 4, blast 2, defend 2, shooters 7, beacon 4, "
+        "slay 1, advance 4, retreat 3"
     ),
     "turtle": _listed(
         "heal 4, defend 3, equip 3, attack 0, shooters 7, blast 2, stomp 2, fighters 6, slay 0, "
         "advance 4, ridge 6, retreat 8"
     ),
-    "wall": _listed(
-        "heal 1, defend 3, stomp 1, attack 0, equip 4, fighters 7, slay 0, blast 2, advance 4, "
-        "retreat 3, beacon 5, shooters 5"
-    ),
     "volley": _listed(
-        "heal 1, defend 4, equip 6, blast 2, attack 0, shooters 7, slay 1, stomp 2, advance 5, "
-        "fighters 6, beacon 5, ridge 5, retreat 4"
+        "heal 4, defend 4, equip 6, attack 0, blast 2, shooters 6, slay 1, stomp 1, advance 4, "
+        "fighters 7, ridge 5, beacon 11"
     ),
     "march": _listed(
         "heal 0, defend 4, equip 3, blast 1, attack 0, fighters 7, stomp 2, slay 0, advance 2, "
@@ -61,7 +62,9 @@ RIVALLING = tuple(name for name in STYLES if name not in ("balanced", "novice"))
 
 
 def _fields() -> dict[str, Any]:
-    fields: dict[str, Any] = {}
+    about = f"Gives the numbers that are not set: {', '.join(STYLES)}, or random for each game."
+    style = Literal[*STYLES, "random"], Field("balanced", description=about)
+    fields: dict[str, Any] = {"style": style}
     for (name, tactic), key in zip(TACTICS.items(), KEYS[len(NAMES) :], strict=True):
         about = f"The priority of this, from 0 for never to {TOP}: {tactic.wording.format('N')}."
         fields[name] = float | None, Field(None, ge=0, le=TOP, description=about)
@@ -70,19 +73,7 @@ def _fields() -> dict[str, Any]:
     return fields
 
 
-StrategyOptions = create_model(
-    "StrategyOptions",
-    __base__=Settings,
-    style=(
-        Literal[*STYLES, "random"],
-        Field(
-            "balanced",
-            description=f"Gives the numbers that are not set: {', '.join(STYLES)}, or random, "
-            "which draws a new strategy for each game.",
-        ),
-    ),
-    **_fields(),
-)
+StrategyOptions = create_model("StrategyOptions", __base__=Settings, **_fields())
 
 
 def chosen(options: Any, dice: np.random.Generator | None = None) -> Array:

@@ -39,7 +39,9 @@ def cheapest(actions, state, wants):
             done.add(key)
             for action in actions:
                 if meets(state, action.needs):
-                    heapq.heappush(frontier, (cost + action.cost, next(ties), state | action.effects))
+                    heapq.heappush(
+                        frontier, (cost + action.cost, next(ties), state | action.effects)
+                    )
     return None
 
 
