@@ -44,7 +44,7 @@ def evolve_rules(
     *,
     level: Name | Sequence[Name] = (),
     opponents: Sequence[str] = (),
-    generations: int = 40,
+    generations: int = 80,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
     report: Callable[[int, float], None] | None = None,

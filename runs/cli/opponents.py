@@ -54,7 +54,7 @@ def rules(
         list[str] | None,
         Option(help="A scripted agent. May repeat. Default: variations of the named styles."),
     ] = None,
-    generations: Annotated[int, Option(help="How many to evolve.")] = 40,
+    generations: Annotated[int, Option(help="How many to evolve.")] = 80,
     seed: Seed = None,
     sets: Sets = None,
 ) -> None:

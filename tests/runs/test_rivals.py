@@ -16,6 +16,7 @@ from evoplay.evo.rivals import casebase, gathering, modelling, rulebase, strateg
 from evoplay.evo.rivals.forest import Forest, grow
 from evoplay.games import InputError, Level
 from evoplay.games.contract import Header
+from evoplay.genomes import Champion
 from evoplay.runs import rivals, showing
 from evoplay.viz import skirmish_log, skirmish_story
 
@@ -216,17 +217,22 @@ def test_rules_evolve_into_a_file_that_plays(tmp_path):
     assert len(scores) == 2 and against(f"dynamic-scripting:rules={path}", "random", 4).wins == 4
 
 
-@pytest.mark.parametrize(("algorithm", "agent"), [("tune", "goap"), ("coevolve", "scripted")])
-def test_evolution_turns_their_numbers(tmp_path, algorithm, agent):
-    small = {"algorithm.population": 8, "episode.samples": 2}
-    small |= {"algorithm.outsiders": "scripted"} if algorithm == "coevolve" else {"game.turns": 3}
-    terms = {"game": "skirmish", "generations": 2, "workers": 1, "out": tmp_path / "run"}
-    result = runs.run(algorithm, agent=agent, settings=small, **terms)
-    assert result.champion.strategy.agent.startswith(
-        "scripted:fighters=" if agent != "goap" else agent
-    )
+@pytest.mark.parametrize("algorithm", ["tune", "coevolve"])
+def test_evolution_turns_a_scripts_numbers(tmp_path, algorithm):
+    small = {"algorithm.population": 8, "episode.samples": 2, "training.retest_share": 1}
+    small |= {"algorithm.outsiders": "scripted"} if algorithm == "coevolve" else {}
+    terms = {"game": "skirmish", "generations": 4, "workers": 1, "seed": 1, "out": tmp_path / "run"}
+    result = runs.run(algorithm, agent="scripted:style=novice", settings=small, **terms)
+    assert ",rush_walks=" in Champion.load(result.champion).strategy.agent
     showing.inspect(str(result.run), tmp_path / "drawn.svg")
-    assert "heal" in (tmp_path / "drawn.svg").read_text()
+    assert "rush a crystal" in (tmp_path / "drawn.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "change"), [("htn", "storm=20"), ("goap", "grow=20"), ("goap", "beacon=0.1")]
+)
+def test_priorities_and_costs_change_their_play(name, change):
+    assert against(name, "scripted", 4) != against(f"{name}:{change}", "scripted", 4)
 
 
 def test_a_plan_that_fails_is_made_anew():
