@@ -4,6 +4,7 @@ A Dask worker runs tasks in threads, and a run needs a process to itself: it bor
 random generator, and it may crash. So each task is passed on to one of `Deputies` there.
 """
 
+import asyncio
 import logging
 import os
 import pickle
@@ -13,7 +14,7 @@ import time
 import uuid
 import zlib
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, InvalidStateError
+from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import metadata
 from importlib.util import find_spec
@@ -52,9 +53,13 @@ def connected(cluster: Cluster | None, code: Iterable[str] = ()) -> Generator[Hi
     with ExitStack() as stack:
         client = cluster
         if not isinstance(client, Client):
-            client = _connect(client)
+            client, own_log = _connect(client), logging.getLogger("distributed.client")
+            stack.callback(own_log.setLevel, own_log.level)
+            own_log.setLevel(logging.CRITICAL + 1)  # A lost connection is reported once, by us.
             stack.callback(client.close)
         _require_same_version(client)
+        if not client.nthreads():
+            log.warning("The cluster has no workers yet. Start some with `dask worker`.")
         yield lambda context: _Workers(client, Parcel(context, code))
 
 
@@ -63,14 +68,24 @@ def _connect(address: object) -> Client:
 
     if not (isinstance(address, str) and address.strip()):
         raise InputError(f"cluster = {address!r}: give an address such as tcp://HOST:8786.")
-    try:  # Dask takes its TLS settings from its own configuration.
+    try:
+        with ThreadPoolExecutor(1) as thread:  # A notebook's own event loop is busy.
+            thread.submit(asyncio.run, _knock(address)).result()
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         reason = str(error.__cause__ or error).rpartition(">: ")[2].rstrip(".")
         raise InputError(
             f"{address}: no Dask scheduler can be reached there ({reason}). Give the address "
-            "that `dask scheduler` prints."
+            "that `dask scheduler` prints, and for tls:// set Dask's TLS settings."
         ) from None
+
+
+async def _knock(address: str) -> None:
+    """A `Client` that fails to connect is slow and noisy to get rid of, so this goes first."""
+    from distributed import Security, comm
+
+    tls = Security().get_connection_args("client")  # From Dask's own configuration.
+    await (await comm.connect(address, _CONNECT_SECONDS, **tls)).close()
 
 
 def _require_same_version(client: Client) -> None:
@@ -104,8 +119,6 @@ class _Workers:
         self._terms = self._token, _version(), zlib.compress(pickle.dumps(parcel))
         self._size, self._counted = 0, -_COUNT_SECONDS
         self._pending: dict[Any, Future[Any]] = {}
-        if not self.size:
-            log.warning("The cluster has no workers yet.")
 
     @property
     def size(self) -> int:

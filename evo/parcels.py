@@ -23,7 +23,9 @@ class Parcel:
         self._context = context
         self.scratch: str | None = None
         """The folder for temporary files, where it is opened."""
-        self._sources = {file: _sources(Path(file).expanduser().resolve()) for file in sorted(set(files))}
+        self._sources = {
+            file: _sources(Path(file).expanduser().resolve()) for file in sorted(set(files))
+        }
 
     def warm_up(self) -> None:
         """The context's own is left out, so that a fault in it reaches the caller."""

@@ -186,7 +186,9 @@ def compared(
         raise InputError(f"none of these runs has a figure for the metric '{metric}'.")
     if baseline is not None and baseline not in cells:
         raise InputError(f"no method is called '{baseline}'. {suggest(baseline, cells)}")
-    notes = [f"{', '.join(lacking)}: no {kind.title} to compare by, so left out."] * bool(lacking)
+    notes = [
+        f"{', '.join(lacking)}: no {kind.title} to compare by, so left out. See --metric."
+    ] * bool(lacking)
     if baseline is None and len(cells) > _MOST_FOR_ALL_PAIRS:
         baseline = next(iter(cells))
         notes.append(

@@ -40,12 +40,12 @@ def slug(text: str) -> str:
 
 def learning(metrics: Metrics) -> list[Curves]:
     """Of one run."""
-    names = {"champion": "champion", "best": "generation's best", "mean": "mean", "test": "test"}
+    names = {"champion": "champion", "best": "best now", "mean": "mean now", "test": "test"}
     charts = [
         Curves(
             f"fitness-by-{across}",
             f"Fitness by {'time' if across == 'seconds' else across}",
-            "Fitness in training. A band spans the generations that a point stands for.",
+            "In training." + " A band spans the generations in a point." * _is_long(metrics),
             across,
             "fitness",
             [
@@ -53,6 +53,7 @@ def learning(metrics: Metrics) -> list[Curves]:
                 for look, (key, label) in enumerate(names.items())
                 if key in metrics
             ],
+            is_logarithmic=_is_long(metrics),
         )
         for across in ("evaluations", "seconds")
     ]
@@ -64,7 +65,7 @@ def learning(metrics: Metrics) -> list[Curves]:
     ]:
         title, up = ("Against others", "score, %") if rates else ("Test", "episodes won, %")
         caption = "The champion's results where nothing is chosen."
-        charts.append(Curves("test", title, caption, "evaluations", up, series))
+        charts.append(Curves("test", title, caption, "evaluations", up, series, _is_long(metrics)))
     return charts
 
 
@@ -72,19 +73,32 @@ def growth(metrics: Metrics) -> list[Curves]:
     """Of one run."""
     return [
         Curves(
-            key, title, "", "generation", up, [_binned(up, 0, metrics["generation"], metrics[key])]
+            key,
+            title,
+            "",
+            "generation",
+            up,
+            [_binned(up, 0, metrics["generation"], metrics[key])],
+            _is_long(metrics),
         )
         for key, (title, up) in _GROWTH.items()
         if key in metrics
     ]
 
 
+def _is_long(metrics: Metrics) -> bool:
+    """Whether its generations are binned. A logarithmic axis then keeps the early ones in sight."""
+    return len(metrics["generation"]) > _POINTS
+
+
 def _binned(label: str, look: int, x: Array, y: Array) -> Series:
     x, y = x[~np.isnan(y)], y[~np.isnan(y)]
     if len(x) <= _POINTS:
         return Series(label, look, x, y)
-    starts = np.unique(x.searchsorted(np.linspace(x[0], x[-1], _POINTS)).clip(max=len(x) - 1))
-    starts = np.union1d(starts, [0, 1])  # The first and the last generation stand alone.
+    starts = np.unique(
+        x.searchsorted(np.geomspace(max(x[0], 1e-9), x[-1], _POINTS)).clip(max=len(x) - 1)
+    )
+    starts = np.union1d(starts, [0])
     sizes = np.diff(starts, append=len(x))
     band = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
     x, y = (np.add.reduceat(each, starts) / sizes for each in (x, y))
@@ -105,7 +119,7 @@ def learning_on(task: str, number: int, methods: Methods, looks: Looks, across: 
         series.append(_quartiles(method, looks[method], grid, np.array(values)))
     name = f"fitness-by-{across}-{number}-{slug(task)}"
     terms = task, "", across, "champion's fitness", series
-    return Curves(name, *terms, is_logarithmic=True, has_steps=True)
+    return Curves(name, *terms, is_logarithmic=True, has_steps=True, names_series=True)
 
 
 def growth_of(methods: Methods, looks: Looks) -> list[Curves]:

@@ -76,7 +76,7 @@ def terms_of(run: Run) -> tuple[Terms, Terms]:
     if subject.test_levels:
         task["levels"] = _levels(subject.test_levels)
     if run.makes_levels:
-        task["levels"] = _tag(f"levels like {task['levels']}", "examples", task["levels"].digest)
+        task["levels"] = _tag(f"like {task['levels']}", "examples", task["levels"].digest)
     if opponent := _opponent(run):
         task["opponent"] = opponent
     return task, method

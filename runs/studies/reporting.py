@@ -15,7 +15,6 @@ from typing import Any
 from ...evo.planners import labels
 from ...games import InputError, display
 from ...games.catalogue import Name, names
-from ...games.errors import counted
 from ...games.memory import Array
 from ...viz.charts import Chart
 from ...viz.report import Listing, Page, Picture, Section, save_report
@@ -226,7 +225,7 @@ class _Reporter:
         groups = _sorted((entry for entry in self._entries if entry.run.last), "method").values()
         ranked = sorted(groups, key=lambda own: -fmean(merit(entry)[0] for entry in own))
         best = [max(own, key=merit) for own in ranked]
-        pictures: list[Picture] = []
+        pictures, has_film = list[Picture](), False
         for number, (run, method, task) in enumerate(best[:_MOST_PORTRAITS], 1):
             with self._showing(run):
                 if run.makes_levels:
@@ -234,9 +233,10 @@ class _Reporter:
                     pictures += sights.best_level(run, self._trust.experiment(run), number, title)
                     continue
                 pictures.append(sights.diagram(run, number, f"A champion of {method} on {task}"))
-                if number == 1 and run.assessment:
+                if run.assessment and not has_film:
                     experiment = self._trust.experiment(run)
                     pictures.insert(0, sights.film(run, experiment, f"A champion of {method}"))
+                    has_film = True
         return pictures
 
     def _settings(self) -> list[tables.Table]:
@@ -263,7 +263,7 @@ class _Reporter:
             ]
         lone = [entry.run for entry in self._entries if entry.run.episodes is None]
         if lines := [*filter(None, map(_repeating, lone[:_MOST_COMMANDS]))]:
-            listings.append(Listing(f"To repeat {counted(len(lines), 'run')}", "\n".join(lines)))
+            listings.append(Listing(f"To repeat the run{'s' * (len(lines) > 1)}", "\n".join(lines)))
         return listings
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 SUFFIXES = {".txt": "table", ".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
 
 _NONE = "–"
+_UNSOLVED = ", and ∞ if more than a quarter are unsolved"
 _LATEX = str.maketrans(
     {each: f"\\{each}" for each in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -64,7 +65,8 @@ def key(comparison: Comparison) -> str:
     """How to read the tables."""
     words = "Brackets hold 95% intervals."
     if "IQM" in comparison.title:
-        words += " IQM is the interquartile mean over runs."
+        is_cost = "to solve" in comparison.title
+        words += f" IQM is the interquartile mean over runs{_UNSOLVED * is_cost}."
     rows = comparison.methods + comparison.tasks
     if any(row.evaluations_to_solve for row in rows):
         words += " Evaluations and seconds are medians to solve, with ∞ for an unsolved run."
@@ -130,7 +132,7 @@ def _estimate(estimate: Estimate, places: int | None = None) -> str:
     if places is None:
         places = min((_places(e) for e in estimate if e and math.isfinite(e)), default=3)
     value, low, high = (number(each, places) for each in estimate)
-    return value if estimate.low is None else f"{value} [{low}, {high}]"
+    return value if estimate.low in (None, math.inf) else f"{value} [{low}, {high}]"
 
 
 def _share(estimate: Estimate | None) -> str:

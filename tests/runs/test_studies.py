@@ -129,6 +129,26 @@ def test_a_damaged_folder_is_named_and_left_out(study, name, damage):
     assert sum(row.runs for row in result.methods) == 9
 
 
+def test_runs_that_a_release_stored_compare_and_report():
+    shutil.copytree(Path(__file__).parents[1] / "formats" / "1", "old")
+    records = runs.load("old", episodes=1)
+    assert len(records) == len([*Path("old").glob("*/checkpoint.npz")])
+    assert not runs.compare("old", episodes=1).left_out
+    assert "champion.gif" in {file.name for file in runs.report(records[0]["run"]).figures}
+
+
+def test_level_searches_are_compared_by_their_proven_levels_even_if_none():
+    Path("search.toml").write_text("""
+        sweep = {seeds = 1, vary.algorithm.constraints = ["enemies>=0", "enemies>=9999"]}
+        algorithm = {name = "levels", population = 8, width = 40}
+        stop.generations = 2
+    """)
+    done = runs.sweep("search.toml", workers=1)
+    proven = len([*done.folder.glob("runs/*/levels/*.txt")])
+    assert [row.estimate.value for row in runs.compare(done).methods] == [proven, 0]
+    assert proven and "level-1.png" in {file.name for file in runs.report(done).figures}
+
+
 def test_a_saved_run_gets_no_code_run_unless_it_is_named(evoplay):
     shutil.copy(Path(__file__).parents[2] / "examples" / "catch.py", "catch.py")
     settings = {"algorithm.population": 8, "episode.retests": 2}
