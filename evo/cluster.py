@@ -82,10 +82,11 @@ def _connect(address: object) -> Client:
 
 async def _knock(address: str) -> None:
     """A `Client` that fails to connect is slow and noisy to get rid of, so this goes first."""
-    from distributed import Security, comm
+    from distributed import Security
+    from distributed.comm.core import connect
 
     tls = Security().get_connection_args("client")  # From Dask's own configuration.
-    await (await comm.connect(address, _CONNECT_SECONDS, **tls)).close()
+    await (await connect(address, _CONNECT_SECONDS, **tls)).close()
 
 
 def _require_same_version(client: Client) -> None:
