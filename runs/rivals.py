@@ -44,14 +44,14 @@ def evolve_rules(
     *,
     level: Name | Sequence[Name] = (),
     opponents: Sequence[str] = (),
-    generations: int = 80,
+    generations: int = 60,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
     report: Callable[[int, float], None] | None = None,
 ) -> Rulebase:
-    """Evolve a rule base against scripted `opponents`, by default variations of the named styles.
+    """Evolve a rule base against scripted `opponents`, by default the rivalling styles.
 
-    The new file `out` holds each generation's best. `report` is told its number and mean score.
+    The new file `out` holds the best so far. `report` is told each generation, and that score.
     """
     path, maps = _new_file(out, ".json"), _maps(names(level), settings)
     _require_within("generations", generations, 1, 1_000_000)

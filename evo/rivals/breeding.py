@@ -4,11 +4,11 @@ A base is as fit as dynamic scripting is with it, in a short series against each
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 
-from ...games.memory import Array
+from ...games import State
+from ...games.memory import Array, Pinned
 from ...games.skirmish import Skirmish
 from ..optimisers import Ga
 from ..optimisers.genetic import GaOptions
@@ -21,19 +21,19 @@ from .sensors import RANGES, SENSOR_COUNT
 from .tactics import LEAST, MOST, NAMES
 
 _FIRST_RULES = (  # Where evolution begins: groups, tactics and amounts, the most urgent first.
-    "care heal 0, care heal 4, gear equip 1, course rush 4, course defend 4, gear equip 3, "
-    "blasts blast 2, blasts blast 1, blows attack 0, recruits shooters 6, army fighters 7, "
-    "finishing stomp 2, chances slay 0, line advance 2, line advance 4, recruits shooters 7, "
-    "leisure beacon 9, leisure retreat 5"
+    "rescue heal 0, course defend 4, gear equip 1, course rush 4, care heal 4, blasts blast 2, "
+    "blows attack 0, recruits shooters 6, army fighters 6, chances slay 0, finishing stomp 2, "
+    "line advance 3, line advance 4, recruits shooters 7, leisure beacon 9"
 )
 _GROUPS, _TACTICS, _AMOUNTS = zip(*map(str.split, _FIRST_RULES.split(", ")), strict=True)
 _GROUP_NAMES = ["", *dict.fromkeys(_GROUPS)]
 RULES = len(_GROUPS)
 _GENES = 6  # Priority, tactic, amount, sensor, threshold with its direction, and first weight.
-_POPULATION, _SERIES = 16, 50
+_POPULATION, _SERIES, _TRIAL_ROUNDS = 16, 50, 8
 _LIGHTEST = 10
-_ENOUGH = 0.6  # A higher score counts for little, so that a base must meet every opponent.
+_ENOUGH = 0.55  # A higher score counts for little, so that a base must meet every opponent.
 
+type _Fixture = tuple[Pinned, State, Array, Array]
 type Opponent = Callable[[np.random.Generator], Array]
 """Gives the strategy for a game."""
 
@@ -61,7 +61,7 @@ def _first_genome(dice: np.random.Generator) -> Array:
     tactic = np.array([*map(NAMES.index, _TACTICS)])
     amount = (np.array([*map(int, _AMOUNTS)]) - LEAST[tactic]) / (MOST - LEAST)[tactic]
     genes = np.linspace(1, 0, RULES), (tactic + 0.5) / len(NAMES), amount, np.full(RULES, 0.35)
-    return np.stack([*genes, dice.random(RULES), np.full(RULES, 0.68)], axis=1).ravel()
+    return np.stack([*genes, dice.random(RULES), np.full(RULES, 0.55)], axis=1).ravel()
 
 
 def evolve_rules(
@@ -71,32 +71,37 @@ def evolve_rules(
     seed: int,
     report: Callable[[Rulebase, int, float], None],
 ) -> None:
-    """After each generation, `report` gets the best base, the count so far and the mean score.
+    """After each generation, `report` gets the best base, the count so far and its score.
 
-    With no `opponents`, it meets variations of each of the rivalling styles.
+    With no `opponents`, it meets each of the rivalling styles.
     """
-    options = GaOptions(population=_POPULATION, sigma=0.012, elite=0.25, tournament=3)
+    options = GaOptions(population=_POPULATION, sigma=0.02, elite=0.25, tournament=3)
     ga = Ga(options, _first_genome(np.random.default_rng(seed)), seed)
-    opponents = opponents or [partial(strategies.varied, each) for each in strategies.rivalling()]
+    opponents = opponents or [lambda _, style=each: style for each in strategies.rivalling()]
     venues = [(new_field(game), game.start()) for game in games]
-    for generation in range(generations):
-        dice = ga.dice().spawn(1)[0]
-        fixtures = [
+
+    def fixtures(dice: np.random.Generator, rounds: int) -> list[_Fixture]:
+        return [
             (
-                *venues[(generation + number) % len(venues)],
+                *venues[dice.integers(len(venues))],
                 strategies.scripts(np.array([opponent(dice) for _ in range(_SERIES)])),
                 dice.integers(2**63, size=_SERIES),
             )
-            for number, opponent in enumerate(opponents)
+            for opponent in [*opponents] * rounds
         ]
-        scores = np.empty((_POPULATION, len(fixtures)))
-        for place, genome in enumerate(ga.ask()):
-            for number, (field, state, *rest) in enumerate(fixtures):
-                series = play_series(field.address, state.address, _pool(genome), *rest)
-                scores[place, number] = series.mean()
-        ga.tell(scores.clip(max=_ENOUGH).mean(axis=1) + 0.1 * scores.mean(axis=1))
-        report(
-            Rulebase.of(_pool(ga.centre), _GROUP_NAMES),
-            generation + 1,
-            float(scores.mean()),
-        )
+
+    def judged(genome: Array, series: list[_Fixture]) -> tuple[float, float]:
+        """Its fitness, and its mean score."""
+        played = [play_series(f.address, s.address, _pool(genome), *rest) for f, s, *rest in series]
+        scores = np.reshape(played, (-1, len(opponents), _SERIES)).mean(axis=(0, 2))
+        return scores.clip(max=_ENOUGH).mean() + 0.1 * scores.mean(), scores.mean()
+
+    # A generation's best is often just lucky, so it must beat the champion in many more games.
+    trial = fixtures(np.random.default_rng([seed, 1]), _TRIAL_ROUNDS)
+    champion, record = ga.start, judged(ga.start, trial)
+    for generation in range(1, generations + 1):
+        series = fixtures(ga.dice().spawn(1)[0], 1)
+        ga.tell(np.array([judged(genome, series)[0] for genome in ga.ask()]))
+        if (result := judged(ga.centre, trial)) > record:
+            champion, record = ga.centre, result
+        report(Rulebase.of(_pool(champion), _GROUP_NAMES), generation, record[1])

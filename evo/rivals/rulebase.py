@@ -79,7 +79,8 @@ class Rulebase(Settings):
 
     @classmethod
     def of(cls, pool: Pool, names: Sequence[str]) -> Self:
-        lines, groups, weights = pool.lines, [names[each] for each in pool.groups], pool.weights
+        lines, weights = pool.lines, pool.weights
+        groups = [names[int(each)] for each in pool.groups]
         return cls(
             format="evoplay-rules",
             version=1,

@@ -52,9 +52,9 @@ def rules(
     level: Levels = None,
     opponent: Annotated[
         list[str] | None,
-        Option(help="A scripted agent. May repeat. Default: variations of the named styles."),
+        Option(help="A scripted agent. May repeat. Default: the six rivalling styles."),
     ] = None,
-    generations: Annotated[int, Option(help="How many to evolve.")] = 80,
+    generations: Annotated[int, Option(help="How many to evolve.")] = 60,
     seed: Seed = None,
     sets: Sets = None,
 ) -> None:
@@ -64,7 +64,7 @@ def rules(
 
     def report(generation: int, score: float) -> None:
         if generation in (1, generations) or generation % 10 == 0:
-            terminal.notes.print(f"Generation {generation:,}: a mean score of {score:.1%}")
+            terminal.notes.print(f"Generation {generation:,}: the best scores {score:.1%}")
 
     with terminal.working():
         rivals.evolve_rules(
