@@ -17,6 +17,7 @@ from .scripted import Follower
 from .scripts import END, LENGTH, Line, final_score, worded_line
 
 _CULLING = 0.9  # A win multiplies the cap by this, and a loss divides it.
+_SLACK = 1.6  # How far the cap may lie above all weights, so that one lucky win culls nothing.
 
 
 class DynamicScripting(Follower):
@@ -109,7 +110,7 @@ class DynamicScripting(Follower):
             learning.learn(pool, self._chosen, self._fired, state.address, self.side)
         if self.options.goal == "even":
             lead = 2 * final_score(state.address, self.side) - 1
-            cap = min(cap, pool.weights.max()) * _CULLING**lead
+            cap = min(cap, _SLACK * pool.weights.max()) * _CULLING**lead
         self.base = self.base.after_game(pool.weights, float(np.clip(cap, 1, MOST_WEIGHT)))
         if self.options.memory:
             self.base.save(Path(self.options.memory).expanduser())

@@ -12,7 +12,7 @@ from evoplay import games, runs, viz
 from evoplay.evo import matches
 from evoplay.evo.matches import Agent
 from evoplay.evo.planners.registry import RIVALS
-from evoplay.evo.rivals import casebase, gathering, modelling, rulebase, strategies
+from evoplay.evo.rivals import breeding, casebase, gathering, modelling, rulebase, strategies
 from evoplay.evo.rivals.forest import Forest, grow
 from evoplay.games import InputError, Level
 from evoplay.games.contract import Header
@@ -210,7 +210,8 @@ def test_a_learner_goes_on_in_a_tournament_as_if_it_had_never_stopped(tmp_path):
     assert lines("parts", 10, 20) == lines("whole", 20)
 
 
-def test_rules_evolve_into_a_file_that_plays(tmp_path):
+def test_rules_evolve_into_a_file_that_plays(tmp_path, monkeypatch):
+    monkeypatch.setattr(breeding, "_SERIES", 6)
     path, scores = tmp_path / "rules.json", []
     terms = {"opponents": ["scripted:style=rush"], "generations": 2}
     rivals.evolve_rules(path, report=lambda _, score: scores.append(score), **terms)
