@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,9 +20,14 @@ from .lineups import Entrant, Lineup
 from .matches import Agent, Venue, planner_named
 from .syllabus import WINDOW, TrainingSettings
 
+if TYPE_CHECKING:
+    from .levels.appraisal import Candidates
+
 type Contenders = Controllers | Lineup
 """Players that can be champions."""
 type Players = Contenders | Pupil
+type Job = Players | Candidates
+"""What a task can be asked to play."""
 
 # Each use of a run's seed has its own stream, so that none can foresee another's episodes.
 TRAINING, RETESTING, EVALUATION, TESTING = range(1, 5)
@@ -113,7 +118,7 @@ class Task:
 
     def play(
         self,
-        players: Players,
+        players: Job,
         seeds: Array,
         levels: Sequence[int | Level] = (),
         check: Callable[[], None] = lambda: None,

@@ -1,11 +1,14 @@
 """The base of every settings class and saved record."""
 
+import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Self, get_args
+from pathlib import Path
+from typing import Any, ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from .errors import InputError, suggest
+from .files import read_json, replacing
 
 
 def words(given: Any) -> Any:
@@ -60,3 +63,26 @@ class Settings(BaseModel):
             if isinstance(section, type) and issubclass(section, Settings):
                 return section._keys(place[1:])
         return []
+
+
+class Record(Settings):
+    """Settings that are a JSON file of their own."""
+
+    most_characters: ClassVar[int] = 200_000_000
+    indent: ClassVar[int | None] = 1
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read and check its file. This runs none of its content."""
+        values = read_json(Path(path), cls.most_characters)
+        try:
+            return cls.parse(values)
+        except InputError as error:
+            raise InputError(
+                f"{path}: this is not a usable {cls.__name__.lower()}: {error}"
+            ) from None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(Path(path)) as temporary:
+            text = self.model_dump_json(indent=self.indent, exclude_none=True)
+            temporary.write_text(text + "\n", encoding="utf-8")

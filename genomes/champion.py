@@ -1,25 +1,23 @@
 """The best controller of a run, with all that is needed to play it again."""
 
-import os
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..games import GameSpec, InputError, Inputs, Level, display
-from ..games.files import read_json, replacing
-from ..games.settings import Settings
+from ..games import GameSpec, Inputs, Level, display
+from ..games.settings import Record
 from .episodes import EpisodeSettings
 from .genome import Genome, fits, is_controller
 from .network import MAX_INPUTS, Network
 from .program import Program
 from .strategy import Strategy
 
-MAX_CHARACTERS = 200_000_000
+MAX_CHARACTERS = Record.most_characters
 SHIPPED = Path(__file__).with_name("champions")
 
 
-class Champion(Settings):
+class Champion(Record):
     """A genome, what it was trained on, and what it earned there."""
 
     format: Literal[1] = 1
@@ -77,19 +75,12 @@ class Champion(Settings):
         }
         return display.table([facts]) + display.picture(self)
 
+    @model_validator(mode="before")
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read and check a champion's file. This runs none of its content."""
-        values = read_json(Path(path), MAX_CHARACTERS)
-        try:
-            return cls.parse(values)
-        except InputError as error:
-            raise InputError(f"{path}: this is not a usable champion: {error}") from None
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        with replacing(Path(path)) as temporary:
-            text = self.model_dump_json(indent=1, exclude_none=True)
-            temporary.write_text(text + "\n", encoding="utf-8")
+    def _refuse_a_proof(cls, values: Any) -> Any:
+        if isinstance(values, dict) and "proves" in values:
+            raise ValueError("it is a level's proof. Try `watch`, `play`, `adjust` or `report`")
+        return values
 
 
 def shipped_champions() -> dict[str, Path]:

@@ -3,16 +3,20 @@
 `run` evolves a champion, and `resume` goes on with a run. `evaluate` measures one agent, and
 `tournament` compares several. `planner` makes one to step through a game yourself. `evolve` runs a
 neat-python config file on a plain fitness function. `sweep` does many runs, `compare` and `report`
-sum them up, and `load` and `history` give their records.
+sum them up, and `load` and `history` give their records. `check` playtests levels, and `adjust`
+fits them to an agent. `gather_cases` and `evolve_rules` prepare adaptive opponents.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .adjustment import adjust
     from .agents import planner
+    from .checking import check
     from .evaluation import Evaluation, evaluate
     from .functions import evolve
+    from .rivals import evolve_rules, gather_cases
     from .running import Result, resume, run
     from .studies.comparison import Comparison, compare
     from .studies.records import history, load
@@ -26,9 +30,13 @@ __all__ = [
     "Result",
     "Sweep",
     "Tournament",
+    "adjust",
+    "check",
     "compare",
     "evaluate",
     "evolve",
+    "evolve_rules",
+    "gather_cases",
     "history",
     "load",
     "planner",
@@ -40,9 +48,12 @@ __all__ = [
 ]
 
 _HOMES = {
+    "adjustment": ("adjust",),
+    "checking": ("check",),
     "agents": ("planner",),
     "evaluation": ("Evaluation", "evaluate"),
     "functions": ("evolve",),
+    "rivals": ("evolve_rules", "gather_cases"),
     "running": ("Result", "resume", "run"),
     "studies.comparison": ("Comparison", "compare"),
     "studies.records": ("history", "load"),

@@ -13,10 +13,9 @@ from pydantic import Field, NonNegativeInt
 from ..evo import scheduler
 from ..evo.levels.adjusting import PlayerModel
 from ..evo.matches import Match, Programme, Venue
-from ..games import Game, InputError, Outcome, State
+from ..games import Game, Outcome, State
 from ..games.catalogue import Name
-from ..games.files import read_json, replacing
-from ..games.settings import Settings
+from ..games.settings import Record, Settings
 from ..genomes import EpisodeSettings
 from . import proofs
 from .agents import find_agent, stored_game
@@ -99,7 +98,7 @@ def _level_file(proof: Path, name: str) -> Path:
     return beside if beside.exists() else Path(name)
 
 
-class History(Settings):
+class History(Record):
     """A person's games."""
 
     format: Literal[1] = 1
@@ -115,13 +114,7 @@ class Coach:
         self._run, self._game, self.file = run, game, Path(run).expanduser() / PLAYER_FILE
         self._proofs = [*proofs.proofs_in(run).values()]
         self._model = PlayerModel([each.measures for each in self._proofs], target)
-        self.history = History()
-        if self.file.exists():
-            values = read_json(self.file, 10_000_000)
-            try:
-                self.history = History.parse(values)
-            except InputError as error:
-                raise InputError(f"{self.file}: {error}") from None
+        self.history = History.load(self.file) if self.file.exists() else History()
         for number, proof in enumerate(self._proofs):
             wins, losses = self.history.games.get(proof.level.name, (0, 0))
             self._model.record(number, wins, wins + losses)
@@ -137,8 +130,7 @@ class Coach:
         wins, losses = self.history.games.get(name, (0, 0))
         self._model.record(self._offered, won, 1)
         self.history = History(games=self.history.games | {name: (wins + won, losses + (not won))})
-        with replacing(self.file) as temporary:
-            temporary.write_text(self.history.model_dump_json() + "\n", encoding="utf-8")
+        self.history.save(self.file)
 
 
 def play(run: Name, target: float, seed: int | None) -> None:

@@ -135,7 +135,9 @@ def _read(spec: GameSpec, wanted: Sequence[str]) -> Iterator[Level | str]:
             except InputError as error:
                 yield str(error)
             else:
-                if not text or text != spec.source:  # A game often lies in the folder of its levels.
+                if (
+                    not text or text != spec.source
+                ):  # A game often lies in the folder of its levels.
                     yield Level(name=label, text=text)
 
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..games import Game, InputError, display
+from ..games import Game, InputError, build, display
 from ..genomes import Champion
+from ..genomes.levels.proof import Proof
 
 if TYPE_CHECKING:
     from .session import Result
@@ -32,6 +33,17 @@ def _game(game: Game) -> str:
     return _image(picture.image.save, "The level", "png")
 
 
+@display.picture.register
+def _proof(proof: Proof) -> str:
+    from ..viz import Show, save_film
+
+    if proof.game.runs_code:
+        return ""
+    game = build(proof.game, proof.level)
+    show = Show(game, lambda: proof.moments(game), proof.level.name)
+    return _image(lambda path: save_film(show, path), "The level and its solution", "png")
+
+
 def result_html(result: Result) -> str:
     """Its figures, its learning curve and its champion."""
     from ..viz.charts import rendered
@@ -52,8 +64,8 @@ def result_html(result: Result) -> str:
             metrics = curves.metrics_of(folders.read_lines(run, curves.MOST_LINES))
             svg = rendered(curves.learning(metrics)[0], ["svg"])["svg"]
             parts.append(_tag(svg, "The learning curve", "svg"))
-        if result.levels is None:
-            parts.append(display.picture(Champion.load(result.champion)))
+        kind = Champion if result.levels is None else Proof
+        parts.append(display.picture(kind.load(result.champion)))
     return "".join(parts)
 
 

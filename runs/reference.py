@@ -63,25 +63,25 @@ def _first_line(text: str | None) -> str:
 def settings_of(name: str) -> Listing:
     """The keys of an algorithm, an agent or a game, as 'key = default', each with its meaning."""
     if name in ALGORITHMS:
-        own = _entries("algorithm.", algorithm_class(name).Options, {})
-        return {name: own, "for any algorithm": _entries("training.", TrainingSettings, {})}
+        own = entries("algorithm.", algorithm_class(name).Options, {})
+        return {name: own, "for any algorithm": entries("training.", TrainingSettings, {})}
     file, _, attribute = name.rpartition(":")
     if name in AGENTS or (file.endswith(".py") and attribute in planners_in(file)):
-        entries = _entries("", planner_class(name).Options, {}).items()
-        settings = {_as_written(line): why for line, why in entries}
+        own = entries("", planner_class(name).Options, {}).items()
+        settings = {_as_written(line): why for line, why in own}
         return {name: settings or {"(none)": "It has no settings."}}
     if name not in games.bundled_games() and not set(name) & set("/.:"):
         hint = suggest(name, [*ALGORITHMS, *AGENTS, *games.bundled_games()])
         raise InputError(f"'{name}' is no algorithm, agent or game. {hint}")
     kind = games.game_class(games.identify_game(name))
-    episode = _entries("episode.", EpisodeSettings, kind.episode_defaults)
+    episode = entries("episode.", EpisodeSettings, kind.episode_defaults)
     if kind.sides:
         episode = {
             line: why
             for line, why in episode.items()
             if not any(key in line for key in _FOR_CONTROLLERS)
         }
-    listing = {name: _entries("game.", kind.Options, {}) | episode}
+    listing = {name: entries("game.", kind.Options, {}) | episode}
     if kind.features:
         listing["an agent's weights"] = {
             f"weights.{feature}={usual:g}": meaning
@@ -97,17 +97,15 @@ def _as_written(line: str) -> str:
     return line.removeprefix("# ").replace(" =", "=").replace("= ", "=").replace('"', "")
 
 
-def _entries(prefix: str, kind: type[Settings], values: Mapping[str, Any]) -> dict[str, str]:
+def entries(prefix: str, kind: type[Settings], values: Mapping[str, Any]) -> dict[str, str]:
     """A line of TOML for each plain key of `kind`, with its meaning."""
-    entries = {}
+    found = {}
     for key, field in kind.model_fields.items():
         value = values.get(key, field.default)
         if not isinstance(value, Settings):
             line = f"# {key} =" if value is None else tomli_w.dumps({key: value}).strip()
-            entries[line.replace(key, prefix + key, 1)] = " ".join(
-                (field.description or "").split()
-            )
-    return entries
+            found[line.replace(key, prefix + key, 1)] = " ".join((field.description or "").split())
+    return found
 
 
 def template(what: str, overrides: Mapping[str, Any], folder: Path) -> str:
@@ -125,19 +123,19 @@ def template(what: str, overrides: Mapping[str, Any], folder: Path) -> str:
     }
     algorithm = {"name": resolved.algorithm, "start": from_folder(written.algorithm.start)}
     sections = {
-        "": _entries("", ExperimentFile, dict(written)),
-        "[game]": _entries("", GameSection, game)
-        | _entries("", games.game_class(resolved.game).Options, resolved.game.settings),
-        "[algorithm]": _entries("", AlgorithmSection, algorithm)
-        | _entries("", algorithm_class(resolved.algorithm).Options, resolved.options),
-        "[episode]": _entries("", EpisodeSettings, dict(resolved.episode)),
-        "[training]": _entries("", TrainingSettings, dict(written.training)),
-        "[stop]": _entries("", Stop, dict(resolved.stop)),
+        "": entries("", ExperimentFile, dict(written)),
+        "[game]": entries("", GameSection, game)
+        | entries("", games.game_class(resolved.game).Options, resolved.game.settings),
+        "[algorithm]": entries("", AlgorithmSection, algorithm)
+        | entries("", algorithm_class(resolved.algorithm).Options, resolved.options),
+        "[episode]": entries("", EpisodeSettings, dict(resolved.episode)),
+        "[training]": entries("", TrainingSettings, dict(written.training)),
+        "[stop]": entries("", Stop, dict(resolved.stop)),
     }
     blocks = []
-    for heading, entries in sections.items():
+    for heading, keys in sections.items():
         lines = [heading] if heading else []
-        for line, meaning in entries.items():
+        for line, meaning in keys.items():
             lines += [
                 *textwrap.wrap(meaning, 100, initial_indent="# ", subsequent_indent="# "),
                 line,

@@ -167,10 +167,10 @@ def write_cross_table(table: CrossTable, path: Path) -> None:
 
 def _write(rows: list[list[Any]], path: Path) -> None:
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(map(_as_text, row) for row in rows)
+        csv.writer(file).writerows(map(as_text, row) for row in rows)
 
 
-def _as_text(cell: Any) -> Any:
+def as_text(cell: Any) -> Any:
     """A spreadsheet would take some names for formulas."""
     is_risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if is_risky else cell

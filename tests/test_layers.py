@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+import tomllib
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -58,3 +59,15 @@ def test_help_loads_nothing_heavy(tmp_path):
 def test_training_loads_no_graphics(tmp_path):
     loaded = loaded_by("run neat --generations 2 --workers 1", tmp_path)
     assert "numba" in loaded and not loaded & {"evoplay.viz", "matplotlib", "pygame", "PIL"}
+
+
+def test_a_wheel_would_hold_every_package_and_data_file():
+    setup = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    files = [file for folder in MAY_IMPORT for file in (ROOT / folder).rglob("*.*")]
+    files = [file.relative_to(ROOT) for file in files if "__pycache__" not in file.parts]
+    packages = {".".join(("evoplay", *file.parent.parts)) for file in files if file.suffix == ".py"}
+    assert packages == set(setup["packages"])
+    for file in files:
+        assert any(
+            file.match(each.removeprefix("**/")) for each in ["*.py", *setup["package-data"]["*"]]
+        )

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from deap import algorithms, base
@@ -185,7 +185,7 @@ class LevelSearch(Runnable):
         seeds = self.task.seeds(episodes, self.seed, stream, self.progress.generations)
         rated = [(text, self.likeness(text)) for text in texts]
         batch = Candidates(rated, self.brief.constraints, self.options.steps, self._agents)
-        return self.evaluator.play(cast(Any, batch), seeds, (), check)[:, 0, 0].tolist()
+        return self.evaluator.play(batch, seeds, (), check)[:, 0, 0].tolist()
 
     def _entries(self, texts: Sequence[str], appraisals: Sequence[Appraisal]) -> list[Entry]:
         entries = []

@@ -1,24 +1,21 @@
 """A level with the actions that win it."""
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...games import Game, GameSpec, InputError, Level, Moment, replay
-from ...games.files import read_json, replacing
-from ...games.settings import Settings
-
-MAX_CHARACTERS = 20_000_000
+from ...games import Game, GameSpec, Level, Moment, display, replay
+from ...games.settings import Record
 
 type Action = Annotated[int, Field(ge=0, lt=2**15)]
 type Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 
-class Proof(Settings):
+class Proof(Record):
     """It holds its game and its level, so it replays anywhere."""
+
+    indent = None  # Or each action would take a line.
 
     format: Literal[1] = 1
     proves: Literal["win"] = "win"
@@ -33,15 +30,7 @@ class Proof(Settings):
     def moments(self, game: Game) -> Iterator[Moment]:
         return replay(game, self.actions, self.seed)
 
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read and check a proof's file. This runs none of its content."""
-        values = read_json(Path(path), MAX_CHARACTERS)
-        try:
-            return cls.parse(values)
-        except InputError as error:
-            raise InputError(f"{path}: this is not a usable proof: {error}") from None
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        with replacing(Path(path)) as temporary:
-            temporary.write_text(self.model_dump_json() + "\n", encoding="utf-8")
+    def _repr_html_(self) -> str:
+        facts = {name: f"{value:.3g}" for name, value in self.measures.items()}
+        picture = display.picture(self) or self.level._repr_html_()
+        return display.table([{"level": self.level.name, **facts}]) + picture

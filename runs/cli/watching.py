@@ -48,7 +48,7 @@ def watch(
 
 @app.command(epilog="Example: evoplay inspect results/my-run --out network.html")
 def inspect(
-    champion: Annotated[str, Argument(help=CHAMPION)],
+    champion: Annotated[str, Argument(help=f"{CHAMPION} Or an agent such as htn, or its file.")],
     out: Annotated[Path | None, Option(help="Write a .svg, .png, .html or .dot.")] = None,
 ) -> None:
     """Describe a champion's network, program or settings, and draw them."""

@@ -15,7 +15,7 @@ from rich.table import Table as RichTable
 
 from ...games import InputError, display
 from ...games.errors import suggest
-from ..standings import _as_text
+from ..standings import as_text
 from ..statistics import Estimate
 
 if TYPE_CHECKING:
@@ -210,7 +210,7 @@ def _as_csv(comparison: Comparison) -> str:
         for row in getattr(comparison, part)
     ]
     names, text = [*dict.fromkeys(name for row in rows for name in row)], io.StringIO()
-    cells = ([_as_text(row.get(name)) for name in names] for row in rows)
+    cells = ([as_text(row.get(name)) for name in names] for row in rows)
     csv.writer(text).writerows([names, *cells])
     return text.getvalue()
 

@@ -13,7 +13,6 @@ from rapidfuzz.distance import Levenshtein
 from evoplay import games, runs
 from evoplay.genomes.levels.proof import Proof
 from evoplay.runs.adjustment import Coach
-from evoplay.runs.checking import check
 
 SMALL = "--workers 1 --set algorithm.population=12"
 
@@ -67,7 +66,7 @@ def test_check_gives_up_without_claiming_a_no(evoplay):
 
 
 def test_check_is_the_same_on_a_pool():
-    alone, shared = (check("all", game="henyard", steps=10**6, workers=n) for n in (1, 2))
+    alone, shared = (runs.check("all", game="henyard", steps=10**6, workers=n) for n in (1, 2))
     assert [each.actions for each in alone.levels] == [each.actions for each in shared.levels]
     assert all(wins(games.load("henyard", e.level), e.actions, e.seed) for e in shared.levels)
 
