@@ -1,6 +1,6 @@
-"""An HTN agent for Skirmish with a domain of its own. From this folder:
+"""An HTN agent for Skirmish with a domain of its own.
 
-evoplay watch beacon_keeper.py:BeaconKeeper --game skirmish --opponent scripted
+evoplay watch examples/beacon_keeper.py:BeaconKeeper --game skirmish --opponent scripted
 """
 
 from typing import Any

@@ -69,7 +69,7 @@ class Record(Settings):
     """Settings that are a JSON file of their own."""
 
     most_characters: ClassVar[int] = 200_000_000
-    indent: ClassVar[int | None] = 1
+    layout: ClassVar[Mapping[str, Any]] = {"indent": 1}
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -84,5 +84,5 @@ class Record(Settings):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(Path(path)) as temporary:
-            text = self.model_dump_json(indent=self.indent, exclude_none=True)
+            text = self.model_dump_json(**self.layout)
             temporary.write_text(text + "\n", encoding="utf-8")

@@ -20,6 +20,8 @@ SHIPPED = Path(__file__).with_name("champions")
 class Champion(Record):
     """A genome, what it was trained on, and what it earned there."""
 
+    layout = {"indent": 1, "exclude_none": True}
+
     format: Literal[1] = 1
     algorithm: str
     generation: int

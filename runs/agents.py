@@ -117,6 +117,16 @@ def _require_no_code(owner: Name, champion: Champion) -> None:
             )
 
 
+def game_with(game: Name, settings: Mapping[str, Any]) -> GameSpec:
+    """`settings` has dotted keys of the `[game]` section."""
+    for key in settings:
+        if not key.startswith("game."):
+            raise InputError(f"'{key}' cannot be set here. Use a key such as game.mode.")
+    return games.find_game(
+        game, {key.removeprefix("game."): each for key, each in settings.items()}
+    )
+
+
 def new_task(game: Name | None, levels: Sequence[Name], settings: Mapping[str, Any] | None) -> Task:
     """What a planner is to play. `settings` has dotted keys of the `[game]` section."""
     sections = _sections({}, {}, settings)

@@ -20,6 +20,7 @@ from ..games.catalogue import MAX_LEVEL_CHARACTERS, Name, level_files, names
 from ..games.files import read_text
 from ..games.settings import Settings
 from ..genomes.levels.proof import Proof, Seed
+from .agents import game_with
 
 
 class Terms(Settings):
@@ -113,15 +114,6 @@ def check(
     return Checked(verdicts, errors, counts[True], counts[False], counts[None])
 
 
-def game_with(game: Name, settings: Mapping[str, Any]) -> GameSpec:
-    for key in settings:
-        if not key.startswith("game."):
-            raise InputError(f"'{key}' cannot be set here. Use a key such as game.timer.")
-    return games.find_game(
-        game, {key.removeprefix("game."): each for key, each in settings.items()}
-    )
-
-
 def _read(spec: GameSpec, wanted: Sequence[str]) -> Iterator[Level | str]:
     """Each level, or else what is wrong with its file. A name that matches nothing raises."""
     named = games.game_class(spec).named_levels(spec)
@@ -135,9 +127,7 @@ def _read(spec: GameSpec, wanted: Sequence[str]) -> Iterator[Level | str]:
             except InputError as error:
                 yield str(error)
             else:
-                if (
-                    not text or text != spec.source
-                ):  # A game often lies in the folder of its levels.
+                if not text or text != spec.source:  # A game often lies among its levels.
                     yield Level(name=label, text=text)
 
 

@@ -21,7 +21,7 @@ from ..games import GameSpec, InputError, Level
 from ..games.catalogue import Name, names
 from ..games.errors import suggest
 from ..games.files import read_text
-from ..games.settings import Settings
+from ..games.settings import Record, Settings
 from ..genomes import EpisodeSettings, Genome, Strategy
 from ..genomes.levels.designer import designer_class
 from .agents import (
@@ -96,7 +96,7 @@ class ExperimentFile(Settings):
     stop: Stop = Stop()
 
 
-class Experiment(Settings):
+class Experiment(Record):
     """Every setting filled in and every file read, so that a run depends on nothing outside."""
 
     format: Literal[1] = 1

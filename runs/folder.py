@@ -19,10 +19,9 @@ from pydantic import NonNegativeFloat, NonNegativeInt
 
 from ..evo.evolution import Best, Progress
 from ..games import InputError
-from ..games.files import read_json, replacing
+from ..games.files import replacing
 from ..games.memory import Array
 from ..games.settings import Settings
-from ..genomes.champion import MAX_CHARACTERS
 from .agents import CHAMPION_FILE
 from .experiment import Experiment
 
@@ -125,10 +124,10 @@ class RunFolder:
                 handler.close()
 
     def write_experiment(self, experiment: Experiment) -> None:
-        write_model(experiment, self.experiment_file)
+        experiment.save(self.experiment_file)
 
     def read_experiment(self) -> Experiment:
-        return read_model(Experiment, self.experiment_file)
+        return Experiment.load(self.experiment_file)
 
     def write_checkpoint(self, checkpoint: Checkpoint) -> None:
         # The checkpoint says how long the metrics are, so they must reach the disk first.
@@ -169,19 +168,6 @@ class RunFolder:
         with self.metrics_file.open("ab") as file:
             file.write(json.dumps(line).encode() + b"\n")
             return file.tell()
-
-
-def read_model[T: Settings](kind: type[T], file: Path) -> T:
-    values = read_json(file, MAX_CHARACTERS)
-    try:
-        return kind.parse(values)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
-
-
-def write_model(model: Settings, file: Path) -> None:
-    with replacing(file) as temporary:
-        temporary.write_text(model.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
 
 def new_folder(name: str) -> Path:

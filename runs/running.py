@@ -17,7 +17,7 @@ from ..genomes import Strategy
 from ..genomes.lessons import Pupil
 from .agents import stored_game
 from .experiment import Experiment, library_versions, merge, overrides, resolve
-from .folder import Checkpoint, RunFolder, read_model
+from .folder import Checkpoint, RunFolder
 from .keepsakes import ChampionKeeper
 from .session import Callback, Keeper, Result, Session
 
@@ -131,7 +131,7 @@ def _repeated(file: Path, changes: dict[str, Any]) -> Experiment:
     for key in changes.keys() - {"seed", "workers"}:
         if not key.startswith("stop."):
             raise InputError(f"{file}: only its seed and limits can change, and not '{key}'.")
-    return revived(file, read_model(Experiment, file), game, agent, changes)
+    return revived(file, Experiment.load(file), game, agent, changes)
 
 
 def restored(keeper: Keeper, folder: RunFolder) -> Checkpoint | None:

@@ -21,7 +21,7 @@ from ..genomes.episodes import perform
 from ..genomes.genome import packed
 from ..genomes.simplify import simplified
 from . import progress, running, sketching, terminal
-from .agents import champion_task, find_agent, find_champion, is_planner, new_task
+from .agents import champion_task, find_agent, find_champion, game_with, is_planner, new_task
 from .duels import find_opponents, sides_of
 from .evaluation import episode_seeds, own_terms
 
@@ -207,12 +207,7 @@ def play(
     calls: int | None = None,
     ms: float | None = None,
 ) -> None:
-    for key in settings:
-        if not key.startswith("game."):
-            raise InputError(f"'{key}' cannot be set here. Use a key such as game.mode.")
-    spec = games.find_game(
-        game, {key.removeprefix("game."): each for key, each in settings.items()}
-    )
+    spec = game_with(game, settings)
     others, sides = find_opponents(spec, opponent, calls, ms), sides_of(spec)
     if side is not None and side not in sides:
         hint = suggest(side, sides) or "It has one player."

@@ -53,9 +53,9 @@ def working() -> Generator[None]:
 
 
 @contextmanager
-def counting() -> Generator[Progress]:
-    """Show how many episodes are done: as a bar on a terminal, or else a line now and then."""
-    columns = "Episodes", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+def counting(things: str = "episodes") -> Generator[Progress]:
+    """Show how many things are done: as a bar on a terminal, or else a line now and then."""
+    columns = things.capitalize(), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     bar = Bar(*columns, console=notes, transient=True, auto_refresh=False)
     task, due = bar.add_task(""), time.monotonic() + 1
 
@@ -67,7 +67,7 @@ def counting() -> Generator[Progress]:
             bar.refresh()
             due = time.monotonic() + 0.2
         elif time.monotonic() > due:
-            notes.print(f"{done:,} of {total:,} episodes")
+            notes.print(f"{done:,} of {total:,} {things}")
             due = time.monotonic() + 10
 
     try:

@@ -1,6 +1,7 @@
 """A person plays a game of two against an agent."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 import pygame
 
@@ -21,6 +22,7 @@ class Duel:
         self, new_game: NewGame, side: int, opponent: str, ended: Ended | None = None
     ) -> None:
         self._new_game, self._side, self._ended = new_game, side, ended
+        self._mind = ThreadPoolExecutor(1)
         self.restart()
         game, players = (
             self.moment.state.game,
@@ -33,6 +35,7 @@ class Duel:
     def restart(self) -> None:
         state, self._opponent = self._new_game()
         self.moment, self._waited, self._earlier = Moment(state), 0.0, list[Moment]()
+        self._choice: Future[int] | None = None
 
     @property
     def is_over(self) -> bool:
@@ -42,13 +45,19 @@ class Duel:
     def awaits_person(self) -> bool:
         return self.moment.state.player == self._side and not self.is_over
 
-    def pass_time(self, seconds: float) -> None:
-        """The opponent's actions come one by one, at a pace that can be followed."""
+    def pass_time(self, seconds: float, patience: float | None = None) -> None:
+        """The opponent's actions come one by one, at a pace that can be followed.
+
+        If it thinks for longer than `patience` seconds, it goes on in the background.
+        """
         if not (self.awaits_person or self.is_over):
             self._waited += seconds * self.moment.state.game.ticks_per_second
             if self._waited >= 1:
-                self._waited, self._earlier = 0.0, []
-                self._step(self._opponent(self.moment.state))
+                state = self.moment.state
+                self._choice = self._choice or self._mind.submit(self._opponent, state.copy())
+                if wait([choice := self._choice], patience).done:
+                    self._choice, self._earlier = None, []
+                    self._step(choice.result())
 
     def click(self, point: tuple[float, float]) -> None:
         if self.awaits_person:
@@ -94,7 +103,8 @@ def duel(
         ]
         while not window.closed:
             frame = sitting.renderer.draw(sitting.moment, ended=sitting.is_over)
-            sitting.pass_time(window.present(frame, sitting.moment.state.game.level.name, hints))
+            seconds = window.present(frame, sitting.moment.state.game.level.name, hints)
+            sitting.pass_time(seconds, patience=0.005)
             for event in window.presses():
                 if isinstance(event, int):
                     sitting.press(event)

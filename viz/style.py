@@ -48,10 +48,6 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else " " for each in text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 @cache
 def _font(size: int) -> pygame.Font:
     pygame.font.init()

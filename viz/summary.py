@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..games import Inputs
+from ..games.errors import counted
 from ..genomes.network import Link, Network
 from .layout import check_fit
-from .style import counted, printable
+from .style import printable
 
 _STRONGEST = 4
 

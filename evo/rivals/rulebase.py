@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from ...games import InputError
-from ...games.files import read_json, replacing
 from ...games.memory import Array
-from ...games.settings import Settings
+from ...games.settings import Record, Settings
 from .scripts import ALWAYS, LENGTH, UNBOUNDED, Line
 from .sensors import SENSORS
 from .tactics import NAMES, TACTICS
@@ -61,7 +60,10 @@ class Rule(Settings):
         )
 
 
-class Rulebase(Settings):
+class Rulebase(Record):
+    most_characters = _MAX_CHARACTERS
+    layout = {"indent": 1, "exclude_defaults": True}
+
     format: Literal["evoplay-rules"]
     version: Literal[1]
     games: int = Field(default=0, ge=0)
@@ -87,20 +89,12 @@ class Rulebase(Settings):
             rules=[*map(Rule.of, lines, groups, weights.tolist(), strict=True)],
         )
 
+    @model_validator(mode="before")
     @classmethod
-    def load(cls, path: Path) -> Self:
-        values = read_json(path, _MAX_CHARACTERS)
+    def _refuse_other_files(cls, values: Any) -> Any:
         if not isinstance(values, dict) or values.get("format") != "evoplay-rules":
-            raise InputError(f"{path}: this is no rule base. `evoplay rules` makes one.")
-        try:
-            return cls.parse(values)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-
-    def save(self, path: Path) -> None:
-        with replacing(path) as temporary:
-            text = self.model_dump_json(indent=1, exclude_defaults=True)
-            temporary.write_text(text + "\n", encoding="utf-8")
+            raise ValueError("it is no rule base. `evoplay rules` makes one")
+        return values
 
     def pool(self) -> Pool:
         def line(rule: Rule) -> tuple[int, ...]:

@@ -15,7 +15,7 @@ type Seed = Annotated[int, Field(ge=0, lt=2**63)]
 class Proof(Record):
     """It holds its game and its level, so it replays anywhere."""
 
-    indent = None  # Or each action would take a line.
+    layout = {}  # With an indent, each action would take a line.
 
     format: Literal[1] = 1
     proves: Literal["win"] = "win"

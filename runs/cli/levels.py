@@ -33,7 +33,7 @@ def check(
     from .. import checking, level_reports, terminal
     from ..experiment import parse_assignments
 
-    with terminal.working(), terminal.counting() as progress:
+    with terminal.working(), terminal.counting("levels") as progress:
         result = checking.check(
             levels,
             game=game,

@@ -15,7 +15,7 @@ from ...evo.syllabus import Syllabus
 from ...evo.task import EVALUATION, Task
 from ...games import GameSpec, InputError, Level, Outcome
 from ...games.contract import WIN
-from ...games.settings import Settings
+from ...games.settings import Record
 from ...genomes import Champion, EpisodeSettings, Strategy
 from ..duels import pairings
 from ..experiment import Experiment, code_files
@@ -26,7 +26,7 @@ EPISODES = 10
 _UNSEEN = 2**63  # No run has this seed, so none has met the levels that it generates.
 
 
-class Assessment(Settings):
+class Assessment(Record):
     """Means over fresh episodes."""
 
     format: Literal[1] = 1
@@ -39,7 +39,7 @@ class Assessment(Settings):
     """A hash of the champion's file."""
 
 
-class Tryout(Settings):
+class Tryout(Record):
     """What a sweep has in place of a run, for an agent that is only evaluated."""
 
     format: Literal[1] = 1

@@ -16,9 +16,9 @@ from ...evo.algorithm import ALGORITHMS
 from ...games import InputError
 from ...games.catalogue import Name, names, natural_order
 from ...games.files import read_text
-from ...games.settings import Settings
+from ...games.settings import Record, Settings
 from ..experiment import Experiment
-from ..folder import MAX_CHECKPOINT_BYTES, RunFolder, read_model
+from ..folder import MAX_CHECKPOINT_BYTES, RunFolder
 from .assessment import ASSESSMENT_FILE, TRYOUT_FILE, Assessment, Tryout, file_digest
 
 MANIFEST_FILE, FAILURE_FILE, RUNS = "sweep.json", "failure.txt", "runs"
@@ -26,7 +26,7 @@ MANIFEST_FILE, FAILURE_FILE, RUNS = "sweep.json", "failure.txt", "runs"
 _DEPTH = 3  # How far below a named folder runs are looked for.
 
 
-class Manifest(Settings):
+class Manifest(Record):
     """The runs that a sweep was last asked for. Others in its folder are kept, and not counted."""
 
     format: Literal[1] = 1
@@ -128,7 +128,7 @@ def _places(path: Path, found: Found, depth: int) -> Iterator[tuple[Path, str, i
     own = folder.experiment_file, folder.checkpoint_file, folder.metrics_file, path / TRYOUT_FILE
     if (path / MANIFEST_FILE).exists():
         try:
-            found.sweeps[path] = manifest = read_model(Manifest, path / MANIFEST_FILE)
+            found.sweeps[path] = manifest = Manifest.load(path / MANIFEST_FILE)
         except InputError as error:
             found.left_out[str(path)] = f"{error} Run the sweep again to mend it."
         else:
@@ -157,7 +157,7 @@ def _add(found: Found, path: Path, label: str, episodes: int | None) -> None:
 def stored_assessment(path: Path, episodes: int | None) -> Assessment | None:
     """The one in a run's folder, if it is whole, of this champion and of so many episodes."""
     try:
-        stored = read_model(Assessment, path / ASSESSMENT_FILE)
+        stored = Assessment.load(path / ASSESSMENT_FILE)
     except InputError:
         return None
     is_current = stored.champion == file_digest(RunFolder(path).champion_file)
@@ -167,7 +167,7 @@ def stored_assessment(path: Path, episodes: int | None) -> Assessment | None:
 def _read(path: Path, label: str, episodes: int | None) -> Run | None:
     folder, assessment = RunFolder(path), stored_assessment(path, episodes)
     if (path / TRYOUT_FILE).exists():
-        tryout = read_model(Tryout, path / TRYOUT_FILE)
+        tryout = Tryout.load(path / TRYOUT_FILE)
         run = Run(path, label or tryout.agent.label, tryout, True, assessment=assessment)
         return replace(run, episodes=episodes) if assessment else None
     if episodes and not (assessment or folder.checkpoint_file.exists()):

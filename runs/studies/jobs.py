@@ -11,7 +11,7 @@ from ...evo.evolution import Evolution
 from ...games import InputError
 from ...games.files import replacing
 from ..experiment import Experiment
-from ..folder import RunFolder, write_model
+from ..folder import RunFolder
 from ..running import keeper_of, restored
 from ..session import Session
 from .assessment import TRYOUT_FILE, Assessment, Tryout, assess_agent, assess_champion
@@ -71,7 +71,7 @@ def _attempt(job: Job, path: Path) -> Outcome:
         with (folder := RunFolder(path)).locked():
             if isinstance(job.subject, Experiment):
                 return Outcome(_evolve(job.subject, folder, job.episodes))
-            write_model(job.subject, path / TRYOUT_FILE)
+            job.subject.save(path / TRYOUT_FILE)
             return Outcome(assess_agent(job.subject, job.episodes, lambda: None))
     except (Exception, SystemExit) as error:  # Whatever one run raises, the others go on.
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "

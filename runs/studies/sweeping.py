@@ -17,7 +17,7 @@ from ...games.catalogue import Name
 from ...games.files import read_text, replacing
 from ..evaluation import require_workers
 from ..experiment import MAX_CHARACTERS
-from ..folder import RESULTS, RunFolder, write_model
+from ..folder import RESULTS, RunFolder
 from .assessment import ASSESSMENT_FILE, file_digest
 from .design import Design, Plan, read_design
 from .folders import FAILURE_FILE, MANIFEST_FILE, RUNS, Manifest, stored_assessment
@@ -80,7 +80,7 @@ def sweep(
                     each.name: plan.label for each, plan in zip(paths, design.plans, strict=True)
                 },
             )
-            write_model(manifest, place / MANIFEST_FILE)
+            manifest.save(place / MANIFEST_FILE)
             with folder.logging():
                 count = design.workers if workers is None else workers
                 return _carry_on(design, paths, place, count, hire, progress or (lambda _: None))
@@ -149,7 +149,7 @@ def _keep(outcome: Outcome, path: Path) -> None:
     if outcome.assessment:
         (path / FAILURE_FILE).unlink(missing_ok=True)
         signed = {"champion": file_digest(RunFolder(path).champion_file)}
-        write_model(outcome.assessment.model_copy(update=signed), path / ASSESSMENT_FILE)
+        outcome.assessment.model_copy(update=signed).save(path / ASSESSMENT_FILE)
     else:
         with replacing(path / FAILURE_FILE) as temporary:
             temporary.write_text(f"{outcome.error}\n\n{outcome.details}", "utf-8", "replace")

@@ -16,6 +16,7 @@ from typer.main import get_command
 from evoplay import viz
 from evoplay.evo import matches
 from evoplay.evo.planners import Budget
+from evoplay.evo.task import Task
 from evoplay.runs import cli, reference, settings_page
 from evoplay.runs.session import Session
 from evoplay.viz.renderer import Renderer
@@ -24,7 +25,8 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STEP = re.compile(r"^ *```python\n(.*?)^```|^ *(evoplay [^\n]*)", re.MULTILINE | re.DOTALL)
 NEEDS_A_CLUSTER = ("--cluster", "SLURMCluster")
-BRIEFLY = {"cases": "--games 60", "rules": "--generations 1", "check": "--steps 2000"}
+BRIEFLY = {"cases": "--games 200", "rules": "--generations 1"}
+BRIEFLY["levels"] = "--set algorithm.population=12 --set algorithm.episodes=1"
 
 # What the pages suppose that a reader has.
 OWN_FILES = {
@@ -47,20 +49,32 @@ def _briefly(_in_an_empty_folder, monkeypatch):
         show = next_show()
         Renderer(show).draw(next(show.moments()))
 
-    def short(agents, game, seed, max_ticks, *others, perform=matches.perform, **terms):
-        return perform(agents, game, seed, min(max_ticks, 3), *others, **terms)
+    def short(planners, seed, max_ticks, *others, moments=matches._moments, **terms):
+        return moments(planners, seed, min(max_ticks, 3), *others, **terms)
+
+    def lose(new_game, side, opponent, ended):
+        state, act = new_game()
+        while state.outcome == "none":
+            state.step(state.legal_actions()[0] if state.player == side else act(state))
+        ended(state)
+        return state
+
+    def few_seeds(task, episodes, *others, seeds=Task.seeds, **terms):
+        return seeds(task, min(episodes, 4), *others, **terms)
 
     monkeypatch.setattr(Session, "_finished", lambda self: self.last is not None)
     monkeypatch.setattr(Budget, "most_calls", property(lambda self: 200))
-    monkeypatch.setattr(matches, "perform", short)
+    monkeypatch.setattr(matches, "_moments", short)
+    monkeypatch.setattr(Task, "seeds", few_seeds)
     monkeypatch.setattr(os, "process_cpu_count", lambda: 1)
     monkeypatch.setattr(viz, "watch", first_frame)
     monkeypatch.setattr(viz, "play", lambda game, *others: game.start())
-    monkeypatch.setattr(viz, "duel", lambda new_game, *others: new_game()[0])
+    monkeypatch.setattr(viz, "duel", lose)
     monkeypatch.setattr("subprocess.Popen", Mock())
     shutil.copytree(ROOT / "examples", "examples")
     study = Path("examples/study.toml")
-    study.write_text(re.sub(r"(?m)^seeds = \d+", "seeds = 2", study.read_text()))
+    text = re.sub(r"(?m)^levels = .*", "levels = ['meadow']", study.read_text())
+    study.write_text(re.sub(r"(?m)^seeds = \d+", "seeds = 2", text))
     config = Path("examples/xor.cfg").read_text()
     config = re.sub(r"num_outputs *= 1", "num_outputs = 2", config)
     Path("config-feedforward").write_text(re.sub(r"num_inputs *= 2", "num_inputs = 4", config))
@@ -72,7 +86,8 @@ def _briefly(_in_an_empty_folder, monkeypatch):
 def run_line(line, monkeypatch):
     for command in line.split(" && "):
         words = shlex.split(command, comments=True)
-        monkeypatch.setattr(sys, "argv", [*words, *BRIEFLY.get(words[1], "").split()])
+        extra = BRIEFLY.get("levels" if words[1:3] == ["run", "levels"] else words[1], "")
+        monkeypatch.setattr(sys, "argv", [*words, *extra.split()])
         with pytest.raises(SystemExit) as ended:
             cli.main()
         assert not ended.value.code, command
@@ -94,8 +109,7 @@ def test_a_page_runs_from_top_to_bottom(page, monkeypatch):
 def test_an_example_runs_as_its_docstring_says(file, monkeypatch):
     known = reference.ALGORITHMS
     before, lines = dict(known), re.findall(r"(?m)^ *((?:evoplay|python) .*)", file.read_text())
-    assert lines
-    for line in lines:
+    for line in lines or ["python"]:
         script = partial(runpy.run_path, f"examples/{file.name}", run_name="__main__")
         script() if line.startswith("python") else run_line(line, monkeypatch)
     for added in known.keys() - before.keys():
