@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from pydantic import NonNegativeInt
 
 from ..games import Level
 from ..games.contract import WIN
@@ -51,9 +52,9 @@ class Best:
 class Progress:
     """How far an evolution has come."""
 
-    generations: int = 0
-    evaluations: int = 0  # Genomes.
-    steps: int = 0  # Of the game, retests included.
+    generations: NonNegativeInt = 0
+    evaluations: NonNegativeInt = 0  # Genomes.
+    steps: NonNegativeInt = 0  # Of the game, retests included.
     best: Best | None = None
     front: tuple[Best, ...] = ()  # If size is an aim too, the fittest of each size worth having.
     stage: int = 0  # Of the curriculum.

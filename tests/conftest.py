@@ -11,3 +11,8 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "bounds: run a second time, with NUMBA_BOUNDSCHECK=1")
+
+
+def pytest_collection_modifyitems(items):
+    # The second run, with bounds checks, takes longest. The other tests go on beside it.
+    items.sort(key=lambda item: item.path.name != "test_bounds.py")

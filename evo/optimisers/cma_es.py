@@ -124,13 +124,9 @@ class Cma(Optimiser):
         for part, holder in self._holders():
             for name in [*vars(holder)]:
                 if (key := f"cma:{part}:{name}") in values:
-                    setattr(holder, name, _like(getattr(holder, name), values[key], key))
-
-
-def _like(own: Any, saved: Any, key: str) -> Any:
-    """The package would fail on a damaged value only later, in the middle of a generation."""
-    if np.asarray(saved).dtype.kind not in "biuf" or (
-        np.ndim(own) and np.shape(saved) != np.shape(own)
-    ):
-        raise ValueError(f"{key} does not fit")
-    return saved
+                    # The package would fail on a damaged value only in the middle of a generation.
+                    value, own = np.asarray(values[key]), getattr(holder, name)
+                    shapes = [np.shape(own)] if np.ndim(own) else [(), self.strategy.mean.shape]
+                    if value.dtype.kind not in "biuf" or value.shape not in shapes:
+                        raise ValueError(f"{key} does not fit")
+                    setattr(holder, name, values[key])

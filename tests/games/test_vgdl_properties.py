@@ -123,7 +123,7 @@ def playable(state):
 def test_the_short_cuts_change_nothing(seed):
     source, level = random_game(seed)
     state = build(source, level).start(seed)
-    with mock.patch.object(tables, "Analysis", Pessimist):
+    with mock.patch.object(tables, "analyse", Pessimist):
         plain = build(source, level).start(seed)
     for action in np.random.default_rng(seed).integers(6, size=30):
         World.view(plain.buffer).stirred = -1  # No rule may be skipped as having nothing to do.

@@ -60,7 +60,7 @@ def _briefly(_in_an_empty_folder, monkeypatch):
         return state
 
     def few_seeds(task, episodes, *others, seeds=Task.seeds, **terms):
-        return seeds(task, min(episodes, 4), *others, **terms)
+        return seeds(task, min(episodes, 8), *others, **terms)
 
     monkeypatch.setattr(Session, "_finished", lambda self: self.last is not None)
     monkeypatch.setattr(Budget, "most_calls", property(lambda self: 200))
@@ -93,6 +93,7 @@ def run_line(line, monkeypatch):
         assert not ended.value.code, command
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # Self-play misses the seeds that are cut.
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if STEP.search(page.read_text())], ids=lambda page: page.name
 )
