@@ -25,6 +25,10 @@ from evoplay.genomes import Champion, Link, Network, Node
 
 EVOPLAY = Path(sys.executable).with_name("evoplay")
 ONE, UNSOLVED = "--workers 1", {"stop.solved": False}
+LAUNCHER = """import os, sys
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", usage.ru_maxrss)
+sys.exit(bool(status))"""
 RUN = f"{ONE} --set stop.solved=false"
 
 
@@ -180,16 +184,19 @@ class Cost(NamedTuple):
 
 
 def cost(command: list[str | Path], **environment: str) -> Cost:
+    """A small process starts it, since a child's peak memory begins at its parent's."""
+    command = [sys.executable, "-S", "-c", LAUNCHER, *command]
     began = time.perf_counter()
     merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, env=os.environ | environment, **merged) as process:
         printed = process.stdout.read(1)
         first = time.perf_counter() - began
         printed += process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if process.returncode:
         raise SystemExit(f"{shlex.join(map(str, command))} failed:\n{printed.decode()}")
-    return Cost(first, time.perf_counter() - began, usage.ru_maxrss / 1024, printed.decode())
+    return Cost(
+        first, time.perf_counter() - began, int(printed.split()[-1]) / 1024, printed.decode()
+    )
 
 
 def filled(text: str, size: int) -> str:

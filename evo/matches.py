@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -261,6 +262,11 @@ class Programme:
 
     def check(self) -> None:
         """Raise `InputError` unless every agent can play everywhere."""
+        memories = [
+            Path(file).resolve() for each in self.agents if (file := each.options.get("memory"))
+        ]
+        if len(set(memories)) < len(memories):
+            raise InputError("two agents have the same `memory`, and would overwrite each other's.")
         for venue in range(len(self.venues)):
             for agent in self.agents:
                 agent.require_fit(self.game(agent, venue))

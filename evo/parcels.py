@@ -9,6 +9,7 @@ from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any, override
 
+from ..games.files import user_path
 from .pool import Context
 
 
@@ -23,9 +24,7 @@ class Parcel:
         self._context = context
         self.scratch: str | None = None
         """The folder for temporary files, where it is opened."""
-        self._sources = {
-            file: _sources(Path(file).expanduser().resolve()) for file in sorted(set(files))
-        }
+        self._sources = {file: _sources(user_path(file).resolve()) for file in sorted(set(files))}
 
     def warm_up(self) -> None:
         """The context's own is left out, so that a fault in it reaches the caller."""

@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from .errors import InputError, suggest
-from .files import read_text
+from .files import read_text, user_path
 from .game import Game, GameSpec, Level
 from .user import user_class
 
@@ -75,7 +75,7 @@ def identify_game(game: Name) -> GameSpec:
         return GameSpec(kind="python", name=name)
     if name.endswith(".py"):
         raise InputError(f"{name}: name the game's class too, as in {name}:MyGame.")
-    file = GRID_GAMES / f"{name}.txt" if name in bundled_games() else Path(name).expanduser()
+    file = GRID_GAMES / f"{name}.txt" if name in bundled_games() else user_path(name)
     if file.is_file():
         return GameSpec(kind="vgdl", name=name, source=read_text(file, MAX_GAME_CHARACTERS))
     neighbours = [str(each) for each in file.parent.glob("*.txt") if "_lvl" not in each.stem]
@@ -120,7 +120,7 @@ def _generated_levels(spec: GameSpec, name: str) -> list[Level]:
 
 def level_files(name: str, named: dict[str, Path]) -> dict[str, Path]:
     """The level files that `name` stands for. The user's own files come before bundled names."""
-    path = Path(name).expanduser()
+    path = user_path(name)
     if path.exists() and not path.is_dir():
         return {name: path}
     if name in named:

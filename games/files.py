@@ -10,6 +10,18 @@ from typing import Any
 from .errors import InputError
 
 
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """With `~` written out. `Path.expanduser` raises for a name such as `~draft.txt`."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
+def require_folders(path: Path) -> None:
+    """Raise `InputError` if a file lies where `path` needs a folder."""
+    for parent in path.parents:
+        if parent.is_file():
+            raise InputError(f"{path}: {parent} is a file, and not a folder.")
+
+
 def read_text(path: Path, limit: int) -> str:
     """Read a UTF-8 file of at most `limit` characters, with its line ends made plain."""
     try:
@@ -37,6 +49,7 @@ def read_json(path: Path, limit: int) -> Any:
 @contextmanager
 def replacing(path: Path) -> Generator[Path]:
     """Give a temporary path to write to. It takes the place of `path` only once it is whole."""
+    require_folders(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.stem}.{os.getpid()}.partial{path.suffix}")
     try:

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from .errors import InputError, suggest
+from .files import user_path
 from .game import Game
 from .plain import PlainGame
 
@@ -32,7 +33,7 @@ def user_class(name: str) -> type[Game]:
 
 def import_file(path: str | os.PathLike[str]) -> ModuleType:
     """Run a user's Python file as a module: once, and again whenever it has been changed."""
-    file = Path(path).expanduser()
+    file = user_path(path)
     if not file.is_file():
         raise InputError(f"{path}: no such file.")
     return _import(file.resolve(), file.stat().st_mtime_ns)
@@ -40,7 +41,7 @@ def import_file(path: str | os.PathLike[str]) -> ModuleType:
 
 def code_digest(path: str | os.PathLike[str]) -> str:
     """A hash of a user's file, and of the neighbours that it imports."""
-    files = [Path(path).expanduser()]
+    files = [user_path(path)]
     folder, digest = files[0].parent, sha256()
     for file in files:
         digest.update(source := file.read_bytes())

@@ -15,6 +15,7 @@ from ..evo.levels.adjusting import PlayerModel
 from ..evo.matches import Match, Programme, Venue
 from ..games import Game, Outcome, State
 from ..games.catalogue import Name
+from ..games.files import user_path
 from ..games.settings import Record, Settings
 from ..genomes import EpisodeSettings
 from . import proofs
@@ -79,7 +80,10 @@ def adjust(
         matches = [Match(0, 0, each) for each in dice.integers(2**31, size=episodes).tolist()]
         with closing(scheduler.finished(programme, matches, workers)) as finished:
             wins = sum(ending.outcome == Outcome.WIN for _, ending in finished)
-        level, expected = _level_file(files[chosen], venue.level.name), model.win_rates()[chosen]
+        level, expected = (
+            proofs.level_file(files[chosen], offered[files[chosen]]),
+            model.win_rates()[chosen],
+        )
         tried.append(Try(level, float(expected), wins, episodes, wins / episodes))
         model.record(chosen, wins, episodes)
         callback(tried[-1])
@@ -91,11 +95,6 @@ def adjust(
 
 def _miss(each: Try, target: float) -> float:
     return round(abs(each.win_rate - target), 9)
-
-
-def _level_file(proof: Path, name: str) -> Path:
-    beside = proof.with_suffix(".txt")
-    return beside if beside.exists() else Path(name)
 
 
 class History(Record):
@@ -111,7 +110,7 @@ class Coach:
 
     def __init__(self, run: Name, target: float, game: Name | None = None) -> None:
         Terms.parse({"target": target})
-        self._run, self._game, self.file = run, game, Path(run).expanduser() / PLAYER_FILE
+        self._run, self._game, self.file = run, game, user_path(run) / PLAYER_FILE
         self._proofs = [*proofs.proofs_in(run).values()]
         self._model = PlayerModel([each.measures for each in self._proofs], target)
         self.history = History.load(self.file) if self.file.exists() else History()

@@ -13,6 +13,7 @@ from ..evo.task import Task
 from ..games import Game, GameSpec, InputError
 from ..games.catalogue import Name
 from ..games.errors import suggest
+from ..games.files import user_path
 from ..genomes import Champion, EpisodeSettings, shipped_champions
 from ..genomes.genome import is_controller
 
@@ -21,7 +22,7 @@ CHAMPION_FILE = "champion.json"
 
 def find_champion(agent: Name) -> Champion:
     """Load a run folder's champion, a champion file, or a shipped champion by its name."""
-    name, path, shipped = os.fspath(agent), Path(agent).expanduser(), shipped_champions()
+    name, path, shipped = os.fspath(agent), user_path(agent), shipped_champions()
     if (path / CHAMPION_FILE).is_file():
         return Champion.load(path / CHAMPION_FILE)
     if path.is_file():

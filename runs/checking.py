@@ -4,10 +4,10 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
@@ -17,10 +17,11 @@ from ..evo.levels import playtest
 from ..evo.levels.playtest import Playtest
 from ..games import GameSpec, InputError, Level, replay
 from ..games.catalogue import MAX_LEVEL_CHARACTERS, Name, level_files, names
-from ..games.files import read_text
+from ..games.files import read_text, require_folders, user_path
 from ..games.settings import Settings
 from ..genomes.levels.proof import Proof, Seed
 from .agents import game_with
+from .proofs import proof_file
 
 
 class Terms(Settings):
@@ -46,6 +47,11 @@ class Checked:
     yes: int
     no: int
     unknown: int
+
+
+class _Place(NamedTuple):
+    picture: Path
+    proof: Path
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,7 @@ def check(
     found = [*_read(spec, names(level))]
     levels = [*dict.fromkeys(each for each in found if isinstance(each, Level))]
     errors = [each for each in found if isinstance(each, str)]
-    places = _places(levels, Path(out).expanduser()) if out else {}
+    places = _places(levels, user_path(out)) if out else {}
     results: dict[Level, Playtest | str] = {}
     if sample := next((each for each in levels if _loads(spec, each, results)), None):
         jobs = [each for each in levels if each not in results]
@@ -143,34 +149,41 @@ def _naming(level: str, error: InputError) -> str:
     return str(error) if level in str(error) else f"{level}: {error}"
 
 
-def _places(levels: Sequence[Level], out: Path) -> dict[Level, Path]:
-    """Each level's picture. Levels of one name get their folders' names too."""
+def _places(levels: Sequence[Level], out: Path) -> dict[Level, _Place]:
+    """Where each level's picture and proof go. Raises `InputError` if another file is there."""
     if out.suffix.lower() == ".png":
         if len(levels) > 1:
             raise InputError(f"{out}: there are {len(levels)} levels, so --out must be a folder.")
-        return dict.fromkeys(levels, out)
-    if out.is_file():
-        raise InputError(f"{out}: --out must be a folder, or a .png for one level.")
-    paths = [Path(level.name).absolute() for level in levels]
-    shared = os.path.commonpath([path.parent for path in paths] or ["/"])
-    stems = ["-".join(path.relative_to(shared).parts).removesuffix(".txt") for path in paths]
-    return {
-        level: out / f"{stem.replace(':', '-')}.png"
-        for level, stem in zip(levels, stems, strict=True)
-    }
+        places = dict.fromkeys(levels, _Place(out, out.with_suffix(".json")))
+    else:
+        paths, places, taken = [Path(level.name).absolute() for level in levels], {}, set[str]()
+        shared = os.path.commonpath([path.parent for path in paths] or ["/"])
+        for level, path in zip(levels, paths, strict=True):
+            stem = "-".join(path.relative_to(shared).parts).removesuffix(".txt").replace(":", "-")
+            while stem in taken:
+                stem += "+"
+            taken.add(stem)
+            places[level] = _Place(out / f"{stem}-playtest.png", out / f"{stem}.json")
+    for _, proof in places.values():
+        require_folders(proof)
+        if proof.exists() and not proof_file(proof):
+            raise InputError(f"{proof}: a proof would replace this file. Choose another --out.")
+    return places
 
 
-def _verdict(spec: GameSpec, level: Level, test: Playtest, picture: Path | None) -> Verdict:
-    proof = None
-    if picture:
-        from .. import viz
+def _verdict(spec: GameSpec, level: Level, test: Playtest, place: _Place | None) -> Verdict:
+    verdict = Verdict(**vars(test), level=level.name)
+    if place is None:
+        return verdict
+    from .. import viz
 
-        game = games.build(spec, level)
-        title = f"{Path(level.name).name}: {test.reason or 'it can be won'}"
-        viz.save_film(
-            viz.Show(game, partial(replay, game, test.actions, test.seed), title), picture
-        )
-        if test.playable:
-            known = {"seed": test.seed, "actions": test.actions, "measures": test.measures}
-            Proof(game=spec, level=level, **known).save(proof := picture.with_suffix(".json"))
-    return Verdict(**vars(test), level=level.name, picture=picture, proof=proof)
+    game = games.build(spec, level)
+    title = f"{Path(level.name).name}: {test.reason or 'it can be won'}"
+    show = viz.Show(game, partial(replay, game, test.actions, test.seed), title)
+    viz.save_film(show, place.picture)
+    if test.playable:
+        known = {"seed": test.seed, "actions": test.actions, "measures": test.measures}
+        Proof(game=spec, level=level, **known).save(place.proof)
+    elif place.proof.exists() and Proof.load(place.proof).level.text != level.text:
+        place.proof.unlink()  # It proves an earlier version.
+    return replace(verdict, picture=place.picture, proof=place.proof if test.playable else None)

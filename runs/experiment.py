@@ -20,7 +20,7 @@ from ..evo.task import Task
 from ..games import GameSpec, InputError, Level
 from ..games.catalogue import Name, names
 from ..games.errors import suggest
-from ..games.files import read_text
+from ..games.files import read_text, user_path
 from ..games.settings import Record, Settings
 from ..genomes import EpisodeSettings, Genome, Strategy
 from ..genomes.levels.designer import designer_class
@@ -228,7 +228,7 @@ def _planner_terms(spec: GameSpec, levels: int, given: Mapping[str, Any]) -> dic
 def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
     """The experiment as it is written, with `changes`. Its sections' own keys are checked."""
     name = os.fspath(what)
-    path = presets().get(name, Path(name).expanduser())
+    path = presets().get(name, user_path(name))
     if name in ALGORITHMS:
         values = {"algorithm": {"name": name}}
     elif (path / CHAMPION_FILE).is_file():

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from neat.nn import FeedForwardNetwork, RecurrentNetwork
@@ -12,7 +11,7 @@ from ..evo.neat.config import parse_config
 from ..evo.neat.original import Stock
 from ..games import InputError
 from ..games.catalogue import Name
-from ..games.files import read_text
+from ..games.files import read_text, user_path
 from ..genomes import Network
 from ..genomes.stock import to_network
 from .experiment import MAX_CHARACTERS
@@ -32,7 +31,7 @@ def evolve(
     config: Name, fitness: Callable[[Any], float], generations: int = 300, seed: int | None = None
 ) -> Winner:
     """Evolve until the config's threshold is met. `fitness` gets a network with `activate`."""
-    text = read_text(Path(config).expanduser(), MAX_CHARACTERS)
+    text = read_text(user_path(config), MAX_CHARACTERS)
     try:
         parsed = parse_config(text)
     except InputError as error:

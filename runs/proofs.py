@@ -1,5 +1,6 @@
 """Finding the proofs that a user names, and showing them."""
 
+import logging
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
@@ -7,16 +8,18 @@ from pathlib import Path
 
 from .. import games
 from ..games import Game, InputError
-from ..games.catalogue import Name, natural_order
-from ..games.files import read_json
+from ..games.catalogue import MAX_LEVEL_CHARACTERS, Name, natural_order
+from ..games.files import read_json, read_text, user_path
 from ..genomes.champion import MAX_CHARACTERS
 from ..genomes.levels.proof import Proof
 from .agents import CHAMPION_FILE, stored_game
 
+log = logging.getLogger(__name__)
+
 
 def proof_file(name: Name) -> Path | None:
     """The proof that `name` stands for: its file, its level's file, or a level run's folder."""
-    path = Path(name).expanduser()
+    path = user_path(name)
     if path.is_dir():
         path /= CHAMPION_FILE
     elif path.suffix == ".txt":
@@ -25,12 +28,36 @@ def proof_file(name: Name) -> Path | None:
     return path if isinstance(values, dict) and "proves" in values else None
 
 
+def level_file(file: Path, proof: Proof) -> Path:
+    """The level that a proof's file is for: the one beside it, or else the one that it names."""
+    beside = file.with_suffix(".txt")
+    return beside if beside.exists() else Path(proof.level.name)
+
+
+def current_proof(file: Path) -> Proof:
+    """Raises `InputError` if its level has been edited since."""
+    proof = Proof.load(file)
+    level = level_file(file, proof)
+    if (
+        level.is_file()
+        and read_text(level, MAX_LEVEL_CHARACTERS).strip() != proof.level.text.strip()
+    ):
+        raise InputError(f"{level} has changed since it was proven. Try `evoplay check --out`.")
+    return proof
+
+
 def proofs_in(name: Name) -> dict[Path, Proof]:
     """Those of a level run, or of any folder, by their files. All must be of one game."""
-    folder = Path(name).expanduser()
+    folder = user_path(name)
     folder = folder / "levels" if (folder / "levels").is_dir() else folder
     files = sorted(folder.glob("[!.]*.json"), key=lambda file: natural_order(file.name))
-    proofs = {file: Proof.load(file) for file in files if proof_file(file)}
+    proofs = {}
+    for file in files:
+        try:
+            if proof_file(file):
+                proofs[file] = current_proof(file)
+        except InputError as error:
+            log.warning("Left out: %s", error)
     if not proofs or (folder / "checkpoint.npz").exists():
         raise InputError(
             f"{name}: there are no proven levels here. Name the folder of an `evoplay run levels` "
@@ -53,7 +80,7 @@ def watch(file: Path, game: str | None, out: Path | None) -> None:
 
     def shows() -> Iterator[viz.Show]:
         for _ in count():
-            proof = Proof.load(file)  # A run that is still going may have a better one.
+            proof = current_proof(file)  # A run that is still going may have a better one.
             built, title = build(file, proof, game), Path(proof.level.name).stem
             yield viz.Show(built, partial(proof.moments, built), f"{title}: the proof")
 

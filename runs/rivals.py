@@ -7,9 +7,10 @@ from typing import Any
 
 from ..evo.rivals import breeding, gathering, strategies
 from ..evo.rivals.casebase import MOST_CLUSTERS, CaseBase
-from ..evo.rivals.rulebase import Rulebase, require_folders
+from ..evo.rivals.rulebase import Rulebase
 from ..games import InputError
 from ..games.catalogue import Name, names
+from ..games.files import require_folders, user_path
 from ..games.skirmish import Skirmish
 from .agents import find_planner, new_task
 from .evaluation import Progress
@@ -82,7 +83,7 @@ def _maps(levels: Sequence[Name], settings: Mapping[str, Any] | None) -> list[Sk
 
 
 def _new_file(out: Name, suffix: str) -> Path:
-    path = Path(out).expanduser()
+    path = user_path(out)
     if path.exists():
         raise InputError(f"{path} exists. Delete it, or choose another --out.")
     if path.suffix != suffix:

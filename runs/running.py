@@ -13,6 +13,7 @@ from ..evo.planners import labels
 from ..evo.pool import Hire
 from ..games import GameSpec, InputError
 from ..games.catalogue import Name
+from ..games.files import user_path
 from ..genomes import Strategy
 from ..genomes.lessons import Pupil
 from .agents import stored_game
@@ -52,12 +53,12 @@ def run(
     terms: dict[str, Any] = {"generations": generations, "seconds": seconds, "seed": seed}
     terms |= {"test_level": test_level, "agent": agent, "calls": calls, "ms": ms}
     changes = overrides(settings, game=game, level=level, workers=workers, **terms)
-    path = Path(what).expanduser()
+    path = user_path(what)
     experiment = _repeated(path, changes) if path.suffix == ".json" else resolve(what, changes)
     experiment = experiment.model_copy(update={"versions": library_versions()})
     keeper = keeper_of(experiment)
     with connected(cluster, experiment.code) as hire:
-        folder = RunFolder.create(None if out is None else Path(out).expanduser(), Path(what).stem)
+        folder = RunFolder.create(None if out is None else user_path(out), Path(what).stem)
         with folder.locked():
             folder.require_unused()  # Another process may have been quicker.
             folder.write_experiment(experiment)
@@ -82,7 +83,7 @@ def resume(
     `settings={"stop.solved": False}` a solved run goes on. A game or an agent that is code
     must be named again.
     """
-    folder = RunFolder(Path(run).expanduser())
+    folder = RunFolder(user_path(run))
     if not folder.experiment_file.is_file():
         raise InputError(f"{run}: this is not a run's folder: it has no experiment.json.")
     with folder.locked():

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from .. import viz
 from ..evo.matches import Agent
 from ..evo.planners import planner_class
 from ..evo.rivals.rival import Rival, Sketch
 from ..games import InputError
-from ..games.files import read_json
+from ..games.files import read_json, user_path
 from .agents import find_planner, is_planner
 
 _SMALL_FILE = 1_000_000  # Characters. No rule base has more.
@@ -19,7 +18,7 @@ def sketch_for(name: str) -> viz.Outline | None:
     """Of such an agent, of a case base or of a rule base. Anything else has none."""
     if is_planner(name):
         return _of(find_planner(name, None, None))
-    path = Path(name).expanduser()
+    path = user_path(name)
     if path.suffix == ".npz":
         return _of(Agent(label=name, planner="case-based", options={"cases": name}))
     saved = None

@@ -62,18 +62,20 @@ def mean_share(strata: Strata) -> Estimate:
 def improvement(ours: Strata, theirs: Strata) -> Estimate:
     """The chance that a run of ours beats one of theirs on the same task. A tie counts half.
 
-    It is averaged over the tasks. The interval is Newcombe's, the like of Wilson's for this chance,
-    and does not collapse when every run of one side wins.
+    Tasks are weighed as in `rank_test`, so that the two never point different ways. The interval is
+    Newcombe's, the like of Wilson's for this chance, and does not collapse
+    when every run of one side wins.
     """
     from scipy.optimize import brentq
 
     sizes = np.array([(len(x), len(y)) for x, y in zip(ours, theirs, strict=True)])
-    value = float(np.mean(_wins(ours, theirs) / sizes.prod(axis=1)))
+    weights = sizes.prod(axis=1) / (sizes.sum(axis=1) + 1)
+    value = float(np.average(_wins(ours, theirs) / sizes.prod(axis=1), weights=weights))
 
     def excess(chance: float) -> float:
         odds = (1 - chance) / (2 - chance) + chance / (1 + chance)
         each = chance * (1 - chance) * (1 + (sizes.mean(axis=1) - 1) * odds) / sizes.prod(axis=1)
-        return abs(value - chance) - Z_95 * math.sqrt(each.sum()) / len(sizes)
+        return abs(value - chance) - Z_95 * math.sqrt(weights**2 @ each) / weights.sum()
 
     inner = min(max(value, 1e-9), 1 - 1e-9)
     ends: list[Any] = [end if value == end else brentq(excess, inner, end) for end in (0.0, 1.0)]

@@ -21,7 +21,7 @@ from ..evo.task import Task
 from ..games import InputError, Outcome
 from ..games.catalogue import Name, names
 from ..games.errors import suggest
-from ..games.files import read_text, replacing
+from ..games.files import read_text, replacing, user_path
 from ..games.settings import Settings
 from ..games.user import code_digest
 from .agents import champion_task, find_agent, find_champion, is_planner, new_task
@@ -118,7 +118,7 @@ def tournament(
     seeds = [row for task in tasks for row in fresh_seeds(task, episodes, seed).tolist()]
     keys = dict(_keys(programme, seeds))
     default = RESULTS / f"tournament-{_digest(*sorted(keys.values()))[:8]}"
-    folder = RunFolder.create(default if out is None else Path(out).expanduser(), "")
+    folder = RunFolder.create(default if out is None else user_path(out), "")
     with folder.locked():
         lines = _play(programme, keys, folder.path / _RECORD, workers, progress)
         return _report([lines[key] for key in keys.values()], folder.path)
@@ -132,7 +132,7 @@ def _needs_default(labels: list[str], out: Name | None) -> bool:
         )
     if DEFAULT_OPPONENT in labels:
         return False
-    if len(labels) == 1 or out is None or not (path := Path(out).expanduser() / _RECORD).is_file():
+    if len(labels) == 1 or out is None or not (path := user_path(out) / _RECORD).is_file():
         return len(labels) == 1
     return f'"opponent":"{DEFAULT_OPPONENT}"' in read_text(path, _MAX_CHARACTERS)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..games import InputError
-from ..games.files import replacing
+from ..games.files import replacing, user_path
 
 type Destination = str | PathLike[str]
 
@@ -16,7 +16,7 @@ def save[T](
     subject: T, path: Destination, writers: Mapping[str, Callable[[T, Path], None]]
 ) -> None:
     """Write `subject` atomically, with the writer for the path's suffix."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     write = writers.get(path.suffix.lower())
     if write is None:
         raise InputError(f"{path}: the name must end in one of {', '.join(writers)}.")

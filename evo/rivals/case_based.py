@@ -6,6 +6,7 @@ from typing import Any, Literal, override
 import numpy as np
 
 from ...games import Game, InputError, State
+from ...games.files import user_path
 from ...games.memory import Array
 from ...games.settings import Settings
 from ...games.skirmish import Skirmish
@@ -52,7 +53,7 @@ class CaseBased(Follower):
     @classmethod
     @override
     def files(cls, options: Any) -> list[Path]:
-        own = [Path(options.cases).expanduser()]
+        own = [user_path(options.cases)]
         return own if options.cases else sorted(SHIPPED.glob("*.npz"))
 
     @classmethod

@@ -1,14 +1,13 @@
 """A case base, and its file."""
 
 import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -28,8 +27,6 @@ from .tactics import TACTICS
 SHIPPED = Path(__file__).with_name("shipped")
 MOST_CLUSTERS = 20
 _MOST_BYTES = 50_000_000  # Of all that is read. The observations behind the cases never are.
-
-_DAMAGE = ValueError, KeyError, EOFError, RuntimeError, MemoryError, BadZipFile, zlib.error
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Name = Annotated[str, Field(max_length=80, pattern=r"^[\w ,:-]+$")]
@@ -131,7 +128,7 @@ class CaseBase:
             return _load(path.absolute(), status.st_mtime_ns, status.st_size)
         except OSError as error:
             raise InputError(f"{path}: {error.strerror or 'the file is damaged'}.") from None
-        except _DAMAGE as error:
+        except Exception as error:  # Damage makes zipfile, zlib and NumPy raise a dozen kinds.
             raise InputError(
                 f"{path}: the file is damaged, or is no case base ({str(error).strip('.')})."
             ) from None

@@ -8,11 +8,12 @@ import numpy as np
 from pydantic import Field
 
 from ...games import Game, InputError, State
+from ...games.files import require_folders, user_path
 from ...games.reasons import Reason
 from ...games.settings import Settings
 from . import learning
 from .rival import Sketch
-from .rulebase import MOST_WEIGHT, SHIPPED, Rulebase, require_folders
+from .rulebase import MOST_WEIGHT, SHIPPED, Rulebase
 from .scripted import Follower
 from .scripts import END, LENGTH, Line, final_score, worded_line
 
@@ -60,7 +61,7 @@ class DynamicScripting(Follower):
     @classmethod
     @override
     def files(cls, options: Any) -> list[Path]:
-        return [Path(options.rules or SHIPPED).expanduser()]
+        return [user_path(options.rules or SHIPPED)]
 
     @classmethod
     @override
@@ -113,11 +114,11 @@ class DynamicScripting(Follower):
             cap = min(cap, _SLACK * pool.weights.max()) * _CULLING**lead
         self.base = self.base.after_game(pool.weights, float(np.clip(cap, 1, MOST_WEIGHT)))
         if self.options.memory:
-            self.base.save(Path(self.options.memory).expanduser())
+            self.base.save(user_path(self.options.memory))
 
 
 def _first_base(options: Any) -> Rulebase:
-    memory = Path(options.memory).expanduser()
+    memory = user_path(options.memory)
     require_folders(memory)
     goes_on = options.memory and memory.exists()
     return Rulebase.load(memory if goes_on else DynamicScripting.files(options)[0])

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ...games import InputError
 from ...games.memory import Array
 from ...games.settings import Record, Settings
 from .scripts import ALWAYS, LENGTH, UNBOUNDED, Line
@@ -112,10 +111,3 @@ class Rulebase(Record):
         pairs = zip(self.rules, weights.tolist(), strict=True)
         rules = [rule.model_copy(update={"weight": weight}) for rule, weight in pairs]
         return self.model_copy(update={"rules": rules, "cap": cap, "games": self.games + 1})
-
-
-def require_folders(path: Path) -> None:
-    """Find out before any game is played that a file lies where `path` needs a folder."""
-    for parent in path.parents:
-        if parent.is_file():
-            raise InputError(f"{path}: {parent} is a file, and not a folder.")

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..catalogue import GRID_GAMES, bundled_games, natural_order
 from ..errors import InputError
+from ..files import user_path
 from ..game import Game, GameSpec, Kernels, Level, Sprite
 from ..memory import Array
 from ..state import State
@@ -67,7 +68,7 @@ class GridGame(Game):
     @override
     def named_levels(cls, spec: GameSpec) -> dict[str, Path]:
         bundled = spec.name in bundled_games()
-        file = GRID_GAMES / f"{spec.name}.txt" if bundled else Path(spec.name).expanduser()
+        file = GRID_GAMES / f"{spec.name}.txt" if bundled else user_path(spec.name)
         siblings = file.parent.glob(f"{glob.escape(file.stem)}_lvl[0-9]*.txt")
         return {each.stem: each for each in sorted(siblings, key=lambda f: natural_order(f.stem))}
 

@@ -74,10 +74,11 @@ def play(
 ) -> None:
     """Play a game yourself, against any planner, or on evolved levels that adapt to you."""
     from ...games import InputError, bundled_games
+    from ...games.files import user_path
     from .. import showing
     from ..experiment import parse_assignments
 
-    if Path(game).expanduser().is_dir() and game not in bundled_games():
+    if user_path(game).is_dir() and game not in bundled_games():
         from .. import adjustment
 
         if level or opponent or side or sets:

@@ -15,7 +15,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt
 from ...evo.algorithm import ALGORITHMS
 from ...games import InputError
 from ...games.catalogue import Name, names, natural_order
-from ...games.files import read_text
+from ...games.files import read_text, user_path
 from ...games.settings import Record, Settings
 from ..experiment import Experiment
 from ..folder import MAX_CHECKPOINT_BYTES, RunFolder
@@ -112,7 +112,7 @@ def find_runs(paths: Name | Iterable[Name]) -> Found:
     """The runs in folders of runs, of sweeps, or of several of either. Each counts once."""
     found, seen = Found(), set[Path]()
     for name in names(paths):
-        if not (path := Path(name).expanduser()).is_dir():
+        if not (path := user_path(name)).is_dir():
             raise InputError(f"{name}: no such folder. Name a run's, a sweep's, or one above them.")
         if not (places := [*_places(path, found, _DEPTH)]) and not found.left_out:
             raise InputError(f"{name}: this folder holds no run or sweep.")

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from ...games import InputError
 from ...games.errors import counted
-from ...games.files import replacing
+from ...games.files import replacing, user_path
 from .. import terminal
 from . import tables
 
@@ -81,7 +81,7 @@ def chosen_form(form: str | None, out: Path | None) -> str:
 
 def print_comparison(comparison: Comparison, form: str, out: Path | None, as_json: bool) -> None:
     if out:
-        with replacing(out.expanduser()) as temporary:
+        with replacing(user_path(out)) as temporary:
             temporary.write_text(comparison.text(form), "utf-8", "replace", newline="")
     if out and not as_json:
         print(f"Wrote {out}")

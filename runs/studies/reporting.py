@@ -15,6 +15,7 @@ from typing import Any
 from ...evo.planners import labels
 from ...games import InputError, display
 from ...games.catalogue import Name, names
+from ...games.files import user_path
 from ...games.memory import Array
 from ...viz.charts import Chart
 from ...viz.report import Listing, Page, Picture, Section, save_report
@@ -58,9 +59,9 @@ def report(
     Its figures go into a folder beside it. The other arguments are those of `compare`.
     """
     require_metric(metric)
-    folders = [Path(each).expanduser() for each in names(runs)]
+    folders = [user_path(each) for each in names(runs)]
     home = folders[0] if len(folders) == 1 else RESULTS
-    path = home / "report.html" if out is None else Path(out).expanduser()
+    path = home / "report.html" if out is None else user_path(out)
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise InputError(f"{path}: give the name of a file that ends in .html.")
     found = find_runs(folders)

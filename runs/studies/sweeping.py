@@ -14,7 +14,7 @@ from ...evo.pool import Hire
 from ...evo.scheduler import delegated, finished
 from ...games import display
 from ...games.catalogue import Name
-from ...games.files import read_text, replacing
+from ...games.files import read_text, replacing, user_path
 from ..evaluation import require_workers
 from ..experiment import MAX_CHARACTERS
 from ..folder import RESULTS, RunFolder
@@ -63,9 +63,9 @@ def sweep(
     combination raises `InputError` before the first run, and a run that fails is only listed.
     """
     require_workers(workers or 0)
-    path = Path(file).expanduser()
+    path = user_path(file)
     design = read_design(path, settings or {})
-    place = RESULTS / path.stem if out is None else Path(out).expanduser()
+    place = RESULTS / path.stem if out is None else user_path(out)
     code = {each for plan in design.plans for each in plan.subject.code}
     with connected(cluster, code) as hire:
         is_old = (place / MANIFEST_FILE).exists()

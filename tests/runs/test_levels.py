@@ -49,12 +49,34 @@ def test_check_names_a_bad_file_and_keeps_the_other_results(evoplay):
     )
     assert wall["playable"] is False and int(wall["place"][0]) == 4
     assert sorted(file.name for file in Path("seen").iterdir()) == [
+        "flat-playtest.png",
         "flat.json",
-        "flat.png",
-        "wall.png",
+        "wall-playtest.png",
     ]
     assert evoplay("watch seen/flat.json --out flat.gif").status == 0
     assert Image.open("flat.gif").n_frames > 10
+
+
+def test_check_spares_other_files_and_no_proof_outlives_its_level(evoplay):
+    flat = "------------\n" * 12 + f"M---------F-\n{'X' * 12}"
+    for name in "mine/a/b.txt", "mine/a-b.txt", "mine/c.txt":
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(flat)
+    Path("mine/c.json").write_text("{}")
+    assert evoplay("check mine --out mine").refused("c.json", "would replace")
+    assert len(evoplay("check mine/a/b.txt mine/a-b.txt --out seen --json").json["levels"]) == 2
+    assert len([*Path("seen").glob("*.json")]) == 2
+    Path("mine/a-b.txt").write_text("-----XX-----\n" * 12 + f"M----XX---F-\n{'X' * 12}")
+    Path("seen/notes.json").write_text("{")
+    answer = evoplay("adjust seen astar --calls 99 --episodes 1 --json")
+    assert [each["level"] for each in answer.json["tries"]] == ["mine/a/b.txt"]
+    evoplay("check mine/a/b.txt mine/a-b.txt --out seen --steps 1000")
+    assert len([*Path("seen").glob("a*.json")]) == 1
+
+
+@pytest.mark.parametrize("line", ["check ~nobody7.txt", "eval ~nobody7", "run ~nobody7.toml"])
+def test_a_tilde_that_is_no_home_is_an_ordinary_name(evoplay, line):
+    assert evoplay(line).refused("~nobody7")
 
 
 def test_check_gives_up_without_claiming_a_no(evoplay):

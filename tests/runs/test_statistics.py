@@ -67,3 +67,9 @@ def test_identical_methods_are_seldom_told_apart_and_intervals_cover(monkeypatch
     assert 0.92 <= np.mean([each.low <= 0 <= each.high for each in means]) <= 0.99
     chances = [improvement(x, y) for x, y in trials]
     assert 0.92 <= np.mean([each.low <= 0.5 <= each.high for each in chances]) <= 0.99
+
+
+def test_the_chance_of_improvement_points_the_way_of_the_test_when_counts_differ():
+    low, high, few = np.arange(30.0), np.arange(30.0) + 100, np.arange(2.0)
+    strong, weak = [high, few, few], [low, few + 5, few + 5]
+    assert rank_test(strong, weak) < 0.001 and improvement(strong, weak).low > 0.5
