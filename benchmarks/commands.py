@@ -24,12 +24,13 @@ from evoplay import games, runs
 from evoplay.genomes import Champion, Link, Network, Node
 
 EVOPLAY = Path(sys.executable).with_name("evoplay")
-ONE, UNSOLVED = "--workers 1", {"stop.solved": False}
+# Better players last longer, so only short episodes keep the job in step with its size.
+ONE, UNSOLVED = "--workers 1", {"stop.solved": False, "episode.max_ticks": 100}
 LAUNCHER = """import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
 print("", usage.ru_maxrss)
 sys.exit(bool(status))"""
-RUN = f"{ONE} --set stop.solved=false"
+RUN = f"{ONE} --set stop.solved=false --set episode.max_ticks=100"
 
 
 class Case(NamedTuple):

@@ -21,7 +21,7 @@ from typing import Any
 from reference import PLATFORMER_LEVELS
 
 from evoplay import runs
-from evoplay.runs.running import Generation, Result
+from evoplay.runs.session import Generation, Result
 
 ORIGINALS = [PLATFORMER_LEVELS / f"original/lvl-{number}.txt" for number in range(1, 16)]
 

@@ -83,7 +83,7 @@ def retrieval(episodes: int) -> None:
     """The whole first action of a turn: classifying, looking ahead and retrieving."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "large.npz"
-        gather_cases(path, games=66_000, seed=SEED)
+        gather_cases(path, games=70_000, seed=SEED)
         print(CaseBase.load(path).about.summary())
         game, times = games.load("skirmish"), list[float]()
         for seed in range(101):

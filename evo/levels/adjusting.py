@@ -8,9 +8,7 @@ teach it how strong the player is.
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from scipy.special import expit, logit
-from scipy.stats import norm, zscore
+from scipy.special import expit, logit, ndtr
 
 from ...games.memory import Array
 
@@ -30,7 +28,7 @@ class PlayerModel:
         names = sorted(set.intersection(*map(set, measures)) - _NOT_OF_PLAY)
         table = np.array([[each[name] for name in names] for each in measures], float)
         varied = table.std(axis=0) > 1e-9
-        self._features = np.asarray(zscore(table[:, varied]))
+        self._features = (table - table.mean(axis=0))[:, varied] / table.std(axis=0)[varied]
         hardness = self._features @ np.array([_HARDNESS.get(name, 0) for name in names])[varied]
         self._hardness = hardness / (hardness.std() or 1)
 
@@ -42,7 +40,7 @@ class PlayerModel:
         """The level that is likeliest to be near the target. If `fresh`, a little-played one."""
         mean, spread = self.belief()
         off = mean - logit(self.target)
-        chance = norm.cdf((_NEAR - off) / spread) - norm.cdf((-_NEAR - off) / spread)
+        chance = ndtr((_NEAR - off) / spread) - ndtr((-_NEAR - off) / spread)
         return int(np.argmax(chance * (0.5**self.games if fresh else 1)))
 
     def win_rates(self) -> Array:
@@ -71,7 +69,8 @@ class PlayerModel:
     def _covariance(self, played: Array) -> Array:
         """Between every level and each played one."""
         features, hardness = self._features, self._hardness
-        apart = cdist(features, features[played]) * np.sqrt(5 / max(features.shape[1], 1))
+        apart = np.linalg.norm(features[:, None] - features[played], axis=2)
+        apart *= np.sqrt(5 / max(features.shape[1], 1))
         return (
             _STRENGTH**2
             + _SLOPE**2 * np.outer(hardness, hardness[played])
