@@ -120,7 +120,7 @@ def _expansions(
 
 def _unwound(done: _Done) -> list[Step]:
     steps: list[Step] = []
-    while done:
-        steps.append(done[0])
-        done = done[1]
+    while done is not None:
+        step, done = done
+        steps.append(step)
     return steps[::-1]
