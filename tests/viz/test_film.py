@@ -88,7 +88,7 @@ def test_a_still_rings_the_place_where_the_player_fell(level, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("film.avi", r"\.gif, \.mp4, \.png"), ("file/film.gif", "cannot write"), ("a.gif", "folder")],
+    [("film.avi", r"\.gif, \.mp4, \.png"), ("file/film.gif", "not a folder"), ("a.gif", "folder")],
 )
 def test_a_bad_path_is_refused_before_any_work(show, tmp_path, name, cause):
     (tmp_path / "file").touch()
