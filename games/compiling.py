@@ -6,10 +6,12 @@ lets any game meet any algorithm with no further compiling.
 """
 
 import hashlib
+import os
 import re
 import sys
+import tempfile
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
@@ -20,6 +22,8 @@ from numba.core import event, types
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import infer_global
 from platformdirs import user_cache_path
+
+from .errors import InputError
 
 _config: Any = numba_config  # Its attributes are made at run time.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # No checks for division by zero.
@@ -98,12 +102,25 @@ def _cache_for(function: Callable[..., Any]) -> Generator[None]:
     changed one of its helpers.
     """
     chosen = _config.CACHE_DIR
-    root = Path(chosen) if chosen else user_cache_path("evoplay")
-    _config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename)))
+    _config.CACHE_DIR = str(_cache_root(chosen) / _fingerprint(Path(function.__code__.co_filename)))
     try:
         yield
     finally:
         _config.CACHE_DIR = chosen
+
+
+@cache
+def _cache_root(chosen: str) -> Path:
+    """A container or a cluster's node may have no home to write in."""
+    usual = Path(chosen) if chosen else user_cache_path("evoplay")
+    spare = Path(tempfile.gettempdir(), f"evoplay-kernels-{os.getuid()}")
+    for root in usual, spare:
+        with suppress(OSError):
+            root.mkdir(0o700, parents=True, exist_ok=True)
+            # Kernels are code, so a folder that someone else made for us is never used.
+            if os.access(root, os.W_OK) and (root is usual or root.lstat().st_uid == os.getuid()):
+                return root
+    raise InputError(f"{usual}: cannot keep compiled kernels here. Set NUMBA_CACHE_DIR.")
 
 
 @cache

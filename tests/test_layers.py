@@ -1,6 +1,7 @@
 """Which folder may import which, and what stays unloaded."""
 
 import ast
+import os
 import subprocess
 import sys
 import tomllib
@@ -71,3 +72,13 @@ def test_a_wheel_would_hold_every_package_and_data_file():
         assert any(
             file.match(each.removeprefix("**/")) for each in ["*.py", *setup["package-data"]["*"]]
         )
+
+
+def test_kernels_are_cached_even_if_the_usual_folder_cannot_be_made(tmp_path):
+    (tmp_path / "file").touch()
+    (tmp_path / "mine.py").write_text(
+        "from evoplay.games.compiling import entry\n@entry\ndef one(): return 1\nprint(one())"
+    )
+    places = {"NUMBA_CACHE_DIR": str(tmp_path / "file/cache"), "TMPDIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, tmp_path / "mine.py"], env=os.environ | places)
+    assert done.returncode == 0 and [*tmp_path.glob("evoplay-kernels-*/**/*.nbi")]
