@@ -23,8 +23,8 @@ from evoplay.genomes.levels.proof import Proof
 
 GRID_GAMES = FOLDER / "vgdl/games"
 AGENTS = {
-    "platformer": ("rhea:calls=40", "rhea:calls=80", "rhea:calls=200"),
-    "zelda": ("flat-mc:calls=30", "rhea:calls=100", "mcts:calls=100"),
+    "platformer": ("rhea:calls=40", "rhea:calls=60", "rhea:calls=80", "rhea:calls=200"),
+    "zelda": ("flat-mc:calls=30", "rhea:calls=50", "rhea:calls=100", "mcts:calls=100"),
 }
 
 type Cell = tuple[int, int]
