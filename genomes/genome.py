@@ -4,6 +4,7 @@ from . import interpreter, wiring
 from .controllers import Controllers
 from .network import Network
 from .program import Program
+from .simplify import simplified
 from .strategy import Strategy
 
 type Genome = Network | Program | Strategy
@@ -22,3 +23,9 @@ def fits(genome: Genome, inputs: int, outputs: int) -> bool:
 
 def packed(genome: Network | Program) -> Controllers:
     return wiring.pack([genome]) if isinstance(genome, Network) else interpreter.pack([genome])
+
+
+def as_shown(genome: Genome) -> Network | Program:
+    """A network as it is, or a program without what can never count."""
+    assert not isinstance(genome, Strategy)
+    return genome if isinstance(genome, Network) else simplified(genome)

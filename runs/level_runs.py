@@ -80,7 +80,7 @@ class LevelKeeper(Keeper):
         from ..viz import gallery  # Only now, so that the search loads no graphics library.
 
         search = self._search
-        across, up = (gallery.Scale(*axis) for axis in search.brief.shown)
+        across, up = search.brief.shown
         exhibition = gallery.Exhibition(
             f"{counted(len(proofs), 'level')} for {Path(self._spec.name).name}",
             [(games.build(self._spec, proof.level), proof) for proof in proofs],

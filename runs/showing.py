@@ -16,10 +16,9 @@ from ..games import Game, GameSpec, InputError, State
 from ..games.errors import suggest
 from ..games.reasons import Reason, explained
 from ..games.replay import Recording
-from ..genomes import Champion, Network, Program, Strategy
+from ..genomes import Champion, Network, Strategy
 from ..genomes.episodes import perform
-from ..genomes.genome import packed
-from ..genomes.simplify import simplified
+from ..genomes.genome import as_shown, packed
 from . import progress, running, sketching, terminal
 from .agents import champion_task, find_agent, find_champion, game_with, is_planner, new_task
 from .duels import find_opponents, sides_of
@@ -81,18 +80,11 @@ def _champion_shows(
         task = champion_task(agent, champion, game, levels, settings)
         seeds = episode_seeds(champion, task, None, seed)
         episode, level = divmod(turn % seeds.size, len(seeds))
-        controller = _controller(champion)
+        controller = as_shown(champion.genome)
         terms = task.games[level], packed(controller), int(seeds[level, episode])
         moments = partial(perform, *terms, task.episode)
         title = _title(champion, task.levels[level].name)
         yield viz.Show(task.games[level], moments, title, controller)
-
-
-def _controller(champion: Champion) -> Network | Program:
-    """Its network, or its program as it is shown."""
-    genome = champion.genome
-    assert not isinstance(genome, Strategy)
-    return genome if isinstance(genome, Network) else simplified(genome)
 
 
 def _planner_shows(
@@ -165,7 +157,7 @@ def _describe(champion: Champion) -> str:
     if champion.strategy:
         text = sketching.as_text(_settings_tree(champion.strategy))
         return f"{text}\n\nAs one word: {champion.strategy.agent}"
-    if isinstance(controller := _controller(champion), Network):
+    if isinstance(controller := as_shown(champion.genome), Network):
         return viz.describe(controller, champion.inputs, champion.outputs)
     return viz.describe_program(controller, champion.inputs, champion.outputs)
 
@@ -185,7 +177,7 @@ def _draw(champion: Champion, out: Path) -> None:
     if champion.strategy:
         viz.save_tree(_settings_tree(champion.strategy), out, title, _describe(champion))
     else:
-        viz.save_diagram(_controller(champion), champion.inputs, champion.outputs, out, title)
+        viz.save_diagram(as_shown(champion.genome), champion.inputs, champion.outputs, out, title)
     print(f"Wrote {out}")
 
 

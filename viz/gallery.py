@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pygame
@@ -16,6 +16,7 @@ from pygame import Surface
 from ..games import Game
 from ..games.memory import Array
 from ..games.review import Review
+from ..genomes.levels.archive import Axis
 from ..genomes.levels.proof import Proof
 from .output import Destination, save, save_plot
 from .painters import painter_for
@@ -25,25 +26,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Scale(NamedTuple):
-    """A measure, and the range that a picture gives it."""
-
-    name: str
-    low: float
-    high: float
-
-    def bin(self, proof: Proof, bins: int) -> int:
-        share = (proof.measures[self.name] - self.low) / (self.high - self.low or 1)
-        return min(max(int(share * bins), 0), bins - 1)
-
-
 @dataclass(frozen=True)
 class Exhibition:
     title: str
     levels: Sequence[tuple[Game, Proof]]
     """Each proof has the measure `fitness`."""
-    across: Scale
-    up: Scale
+    across: Axis
+    up: Axis
     bins: int
     meanings: Mapping[str, str]
 
@@ -51,7 +40,8 @@ class Exhibition:
         return sorted(self.levels, key=lambda each: -each[1].measures["fitness"])
 
     def cell(self, proof: Proof) -> tuple[int, int]:
-        return self.across.bin(proof, self.bins), self.up.bin(proof, self.bins)
+        x, y = (axis.bin(proof.measures[axis.name], self.bins) for axis in (self.across, self.up))
+        return x, y
 
 
 def save_gallery(exhibition: Exhibition, path: Destination) -> None:

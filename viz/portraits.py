@@ -6,8 +6,8 @@ import pygame
 from PIL import Image
 
 from ..games import Game
-from ..genomes import Champion, Network, Strategy
-from ..genomes.simplify import simplified
+from ..genomes import Champion, Strategy
+from ..genomes.genome import as_shown
 from .diagram import save_diagram, save_tree
 from .outline import Outline
 from .output import Destination
@@ -46,5 +46,4 @@ def save_portrait(champion: Champion, path: Destination, title: str = "") -> Non
         leaves = [Outline(each.replace("=", " = "), (), "positive") for each in settings.split(",")]
         save_tree(Outline(name, leaves) if name else Outline(settings, ()), path, title)
     else:
-        shown = genome if isinstance(genome, Network) else simplified(genome)
-        save_diagram(shown, champion.inputs, champion.outputs, path, title)
+        save_diagram(as_shown(genome), champion.inputs, champion.outputs, path, title)

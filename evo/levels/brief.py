@@ -11,6 +11,7 @@ from ...games import InputError
 from ...games.errors import suggest
 from ...games.review import Measure
 from ...games.settings import Settings, words
+from ...genomes.levels.archive import Axis
 
 type Terms = Annotated[list[str], BeforeValidator(words)]
 
@@ -55,19 +56,6 @@ class LevelOptions(Settings):
     """The weak planner for `gap`."""
     patience: int = Field(default=20, ge=1)
     """Give up after this many generations without one level that meets every constraint."""
-
-
-class Axis(NamedTuple):
-    name: str
-    low: float
-    high: float
-
-    def share(self, value: float) -> float:
-        return (value - self.low) / (self.high - self.low or 1)
-
-    def bin(self, value: float, bins: int) -> int:
-        """Values beyond the range count in the end cells."""
-        return min(max(int(self.share(value) * bins), 0), bins - 1)
 
 
 class Objective(NamedTuple):

@@ -1,11 +1,28 @@
 """The levels that a search has kept, and how it has fared. A generation makes a new one."""
 
+from typing import NamedTuple
+
 from pydantic import Field, NonNegativeInt, field_validator
 
 from ...games.settings import Settings
 from .proof import Action, Seed
 
 RANGE_BINS = 20
+
+
+class Axis(NamedTuple):
+    """A measure, and the range that a grid gives it."""
+
+    name: str
+    low: float
+    high: float
+
+    def share(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low or 1)
+
+    def bin(self, value: float, bins: int) -> int:
+        """Values beyond the range count in the end cells."""
+        return min(max(int(self.share(value) * bins), 0), bins - 1)
 
 
 class Entry(Settings):

@@ -16,12 +16,11 @@ from ...games import Level
 from ...games.contract import WIN
 from ...games.memory import Array
 from ...games.replay import Recording
-from ...genomes import Champion, Network, Strategy
+from ...genomes import Champion, Strategy
 from ...genomes.controllers import Controllers
 from ...genomes.episodes import perform
-from ...genomes.genome import packed
+from ...genomes.genome import as_shown, packed
 from ...genomes.levels.proof import Proof
-from ...genomes.simplify import simplified
 from ...viz.charts import Endings
 from ...viz.portraits import level_picture, save_portrait
 from ...viz.report import Picture
@@ -32,7 +31,7 @@ from .assessment import assessed_task
 from .curves import slug
 from .folders import Run
 
-_FILM_SECONDS, _FILM_TICKS, _FILM_BYTES = 30, 1000, 5_500_000
+_FILM_SECONDS, _FILM_TICKS = 30, 1000
 _MOST_PLAYERS = 500
 
 
@@ -52,14 +51,12 @@ def film(run: Run, experiment: Experiment, title: str) -> Picture:
         live = matches.perform(agents, game, seed, task.episode.max_ticks, trails=True)
         moments = Recording(game, seed, live).moments
     else:
-        shown = genome if isinstance(genome, Network) else simplified(genome)
+        shown = as_shown(genome)
         moments = partial(perform, game, packed(shown), seed, task.episode)
     show = viz.Show(game, lambda: islice(moments(), most), title, shown)
     is_cut = next(islice(moments(), most, None), None) is not None
     caption = f"{title} plays {Path(game.level.name).name}{', for as long as fits here' * is_cut}."
-    picture = _made("champion.gif", caption, partial(viz.save_film, show))
-    is_light = len(picture.content) <= _FILM_BYTES
-    return picture if is_light else _made("champion.png", caption, partial(viz.save_film, show))
+    return _made("champion.gif", caption, partial(viz.save_film, show))
 
 
 def diagram(run: Run, number: int, title: str) -> Picture:
