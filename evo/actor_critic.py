@@ -10,12 +10,13 @@ from ..games import InputError
 from ..games.memory import Array
 from ..games.settings import Settings
 from ..genomes import Network
+from ..genomes.dense import Shape
 from ..genomes.lessons import Pupil
 from ..genomes.template import Template
 from .algorithm import Algorithm
+from .soap import Soap
 from .task import Contenders, Players, Task
 
-_PARTS = ("weights", "average", "velocity", "squares")
 _MOST_VALUES = 50_000_000  # In the gradients of a generation.
 
 
@@ -26,11 +27,13 @@ class ActorCritic(Algorithm):
 
     class Options(Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
         hidden: int = Field(default=64, ge=1, le=10_000)
-        """The hidden nodes."""
+        """The nodes in each hidden layer."""
+        layers: int = Field(default=1, ge=1, le=16)
+        """The hidden layers."""
         episodes: int = Field(default=12, ge=1, le=1000)
         """How many it plays on each level of a generation."""
         rate: float = Field(default=0.004, gt=0, le=1)
-        """The size of Adam's steps."""
+        """The size of its steps."""
         half_life: int = Field(default=5000, ge=1)
         """The rate is a half after this many generations, a third after twice as many, etc."""
         decay: float = Field(default=0.04, ge=0, le=1)
@@ -46,57 +49,58 @@ class ActorCritic(Algorithm):
         if start or task.episode.agent:
             raise InputError("a2c takes no champion to start from, and no agent. Try `es`.")
         self.options, self._generation = options, 0
-        reads, outputs = [*range(len(task.inputs))], len(task.outputs)
+        reads, outputs = range(len(task.inputs)), len(task.outputs)
+        self._shape = shape = Shape(len(reads), options.hidden, outputs + 1, options.layers)
         self._pupil, self._player = (
-            Template.dense(reads, options.hidden, count, False, ("relu", "identity"))
-            for count in (outputs + 1, outputs)
+            Template.dense(reads, each, ("relu", "identity"))
+            for each in (shape, shape._replace(outputs=outputs))
         )
-        weights, self._second = self._pupil.weights.copy(), (len(reads) + 1) * options.hidden
-        if len(weights) * (task.training.batch or len(task.levels)) > _MOST_VALUES:
+        if shape.weights * (task.training.batch or len(task.levels)) > _MOST_VALUES:
             raise InputError(
                 "the gradients of so many levels would fill memory. Set training.batch."
             )
-        first = len(reads) * options.hidden
-        weights[:first] = np.random.default_rng(seed).normal(0, 0.15, first)
-        first_state = weights, weights, 0 * weights, 0 * weights
-        self._state: dict[str, Array] = dict(zip(_PARTS, first_state, strict=True))
+        self._weights = self._average = np.zeros(shape.weights, np.float32)
+        dice = np.random.default_rng(seed)
+        for layer, matrix in enumerate(shape.split(self._weights)[:-1]):
+            spread = options.hidden**-0.5 if layer else 0.15  # Few inputs are not 0.
+            matrix[:-1] = dice.normal(0, spread, matrix[:-1].shape)
+        self._soap = Soap(shape)
 
     @override
     def ask(self) -> Pupil:
-        options, weights = self.options, self._state["weights"]
+        options = self.options
         aims = {name: getattr(options, name) for name in ("discount", "penalty", "curiosity")}
-        network = self._pupil.fill(weights[None])
-        return Pupil(network, len(weights), options.hidden, options.episodes, aims)
+        return Pupil(self._pupil.fill(self._weights[None]), self._shape, options.episodes, aims)
 
     @override
     def tell(self, endings: Array) -> dict[str, float]:
-        options, old = self.options, self._state
+        options = self.options
         self._generation = count = self._generation + 1
-        gradient = np.nan_to_num(endings["gradient"].sum(axis=(0, 1, 2)), posinf=0, neginf=0)
-        velocity = 0.9 * old["velocity"] + 0.1 * gradient
-        squares = 0.99 * old["squares"] + 0.01 * gradient**2
-        step = velocity / (np.sqrt(squares / (1 - 0.99**count)) + 1e-6)
+        step = self._soap.step(endings["gradient"].sum(axis=(0, 1, 2)), count)
         rate = options.rate / (1 + count / options.half_life)
-        weights = old["weights"] + rate * (step - options.decay * old["weights"])
+        self._weights = self._weights + rate * (step - options.decay * self._weights)
         # The mean over the last twentieth of the run is free of the latest steps' noise.
-        average = old["average"] + min(20 / count, 1) * (weights - old["average"])
-        self._state = dict(zip(_PARTS, (weights, average, velocity, squares), strict=True))
+        self._average = self._average + min(20 / count, 1) * (self._weights - self._average)
         return {}
 
     @override
     def finalists(self, players: Players, fitness: Array) -> Contenders:
         """The average, without the output that guesses."""
-        first, second = np.split(self._state["average"], [self._second])
-        buttons = second.reshape(self.options.hidden + 1, -1)[:, :-1]
-        return self._player.fill(np.append(first, buttons)[None])
+        *hidden, last = self._shape.split(self._average)
+        return self._player.fill(np.concatenate([*hidden, last[:, :-1]], axis=None)[None])
 
     @override
     def save(self) -> dict[str, Array]:
-        return {"generation": np.array(self._generation), **self._state}
+        own = {"weights": self._weights, "average": self._average}
+        return {"generation": np.array(self._generation), **own, **self._soap.state}
 
     @override
     def restore(self, saved: Mapping[str, Array]) -> None:
-        size, self._generation = len(self._state["weights"]), int(saved["generation"])
-        self._state = {name: saved[name].astype(np.float32).reshape(size) for name in _PARTS}
-        if self._generation < 0 or not np.isfinite([*self._state.values()]).all():
+        self._generation = int(saved["generation"])
+        self._weights, self._average = (
+            saved[name].astype(np.float32).reshape(self._shape.weights)
+            for name in ("weights", "average")
+        )
+        if self._generation < 0 or not np.isfinite([self._weights, self._average]).all():
             raise ValueError("its numbers are impossible")
+        self._soap.restore(saved)

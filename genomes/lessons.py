@@ -7,6 +7,7 @@ Each other output is the log-odds of pressing that button.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,7 @@ from ..games.memory import (
     u64,
 )
 from .controllers import Controllers, sense
+from .dense import Shape, add_rows, add_scaled, nonzero
 from .episodes import Ending, EpisodeSettings, Terms, conclude, has_lost_patience, pin_terms
 
 _TAPE = 256  # Decisions. A longer episode is learnt from in parts.
@@ -47,16 +49,18 @@ class Lesson(Struct):
     controller: Int64
     reads: Int64
     hidden: Int64
+    layers: Int64
     buttons: Int64
     discount: Float64
     penalty: Float64
     curiosity: Float64
     pace: Float64  # The most progress that one decision usually makes.
-    weights: Table[Float32]
+    backward: Table[Float32]  # Each later layer's weights, transposed, from the last.
     # A row for each decision: the network's values, what was pressed, and then the reward.
     tape: Table[Float32]
     row: Int64
-    scratch: Table[Float32]
+    wishes: Table[Float32]  # The slope of the gain by each output, and then by each hidden node.
+    spare: Table[Float32]
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,7 @@ class Pupil:
     """It plays as one player does. Each of its endings sums up `episodes`, and has a gradient."""
 
     network: Controllers
-    weights: int
-    hidden: int
+    shape: Shape
     episodes: int
     aims: dict[str, float]
     """The `discount`, `penalty` and `curiosity` of a `Lesson`."""
@@ -76,28 +79,35 @@ class Pupil:
     def span(self, first: int, end: int) -> Pupil:
         return self
 
-    @property
+    @cached_property
+    def _backward(self) -> Array:
+        _, *later = self.shape.split(self.network.data.view(np.float32)[-self.shape.weights :])
+        return np.concatenate([matrix[:-1].T for matrix in reversed(later)], axis=None)
+
+    @cached_property
     def dtype(self) -> np.dtype[Any]:
         fields = [(name, Ending.dtype[name]) for name in Ending.dtype.names or ()]
-        return np.dtype([*fields, ("gradient", np.float32, self.weights)], align=True)
+        return np.dtype([*fields, ("gradient", np.float32, self.shape.weights)], align=True)
 
     def play(
         self, game: Game, seeds: Array, settings: EpisodeSettings, check: Callable[[], None]
     ) -> Array:
-        network, buttons = self.network, len(game.outputs)
-        [reads], [values] = network.words(0), network.words(1)
+        network, shape, buttons = self.network, self.shape, len(game.outputs)
+        [values] = network.words(1)
         lesson = Pinned(
             Lesson,
             think=network.think_address(),
             controller=network.data.ctypes.data,
-            reads=reads,
-            hidden=self.hidden,
+            reads=shape.reads,
+            hidden=shape.hidden,
+            layers=shape.layers,
             buttons=buttons,
             pace=game.outlook.pace * settings.repeat,
-            weights=network.data.view(np.float32)[-self.weights :],
+            backward=self._backward,
             tape=np.empty((_TAPE + 1, values + buttons + 1), np.float32),
             row=values + buttons + 1,
-            scratch=np.empty(self.hidden + buttons + 1, np.float32),
+            wishes=np.empty(shape.outputs + shape.layers * shape.hidden, np.float32),
+            spare=np.empty(values, np.float32),
             **self.aims,
         )
         pinned_terms = pin_terms(settings)
@@ -177,7 +187,7 @@ def _try_buttons(lesson: Lesson, row: Array) -> Address:
 @kernel
 def _look_back(lesson: Lesson, count: int, future: float, gradient: Array) -> None:
     """Favour what was pressed where things went better than the network had guessed."""
-    buttons, wishes, advantage = lesson.buttons, rows(lesson.scratch), 0.0
+    buttons, wishes, advantage = lesson.buttons, rows(lesson.wishes), 0.0
     for number in range(count - 1, -1, -1):
         row = _row(lesson, number)
         guess = row[lesson.reads + buttons]
@@ -193,26 +203,28 @@ def _look_back(lesson: Lesson, count: int, future: float, gradient: Array) -> No
 
 @inlined
 def _propagate(lesson: Lesson, row: Array, gradient: Array) -> None:
-    """Pass the outputs' wishes back to the weights, which lie as `dense.Shape` says."""
-    reads, hidden, outputs = lesson.reads, lesson.hidden, lesson.buttons + 1
-    wishes = array_at(np.float32, lesson.scratch.address, outputs)
-    inner = array_at(np.float32, lesson.scratch.address + 4 * outputs, hidden)
-    second, weights = (reads + 1) * hidden, rows(lesson.weights)
-    for node in range(hidden):
-        signal, wish = row[u64(reads + outputs + node)], f32(0)
-        if signal:
-            for output in range(outputs):
-                wish += weights[u64(second + node * outputs + output)] * wishes[u64(output)]
-            _add(gradient, second + node * outputs, signal, wishes)
-        inner[u64(node)] = wish
-    _add(gradient, second + hidden * outputs, f32(1), wishes)
-    _add(gradient, reads * hidden, f32(1), inner)
-    for source in range(reads):
-        if row[u64(source)]:
-            _add(gradient, source * hidden, row[u64(source)], inner)
+    """Pass the outputs' wishes back through each layer, and add up what they ask of its weights."""
+    hidden, outputs, end = lesson.hidden, lesson.buttons + 1, len(gradient)
+    wishes, spare = rows(lesson.wishes)[:outputs], lesson.spare.address
+    backward = lesson.backward.address
+    for layer in range(lesson.layers):  # From the last hidden one.
+        sources = row[lesson.reads + outputs + (lesson.layers - 1 - layer) * hidden :][:hidden]
+        end = _add_products(gradient, end, sources, wishes, spare)
+        earlier = rows(lesson.wishes)[outputs + layer * hidden :][:hidden]
+        earlier[:] = 0
+        backward = add_rows(earlier, wishes, backward, spare)
+        for node in range(u64(hidden)):
+            earlier[node] = earlier[node] if sources[node] else f32(0)
+        wishes = earlier
+    _add_products(gradient, end, row[: lesson.reads], wishes, spare)
 
 
-@inlined
-def _add(gradient: Array, start: int, factor: float, wishes: Array) -> None:
-    for place in range(len(wishes)):
-        gradient[u64(start + place)] += factor * wishes[u64(place)]
+@kernel
+def _add_products(gradient: Array, end: int, sources: Array, wishes: Array, spare: Address) -> int:
+    """Add to the layer whose weights lie before `end`. Returns where they start."""
+    width = len(wishes)
+    start = end - (len(sources) + 1) * width
+    for source in nonzero(sources, spare):
+        add_scaled(gradient[start + source * width :], sources[source], wishes)
+    add_scaled(gradient[end - width :], f32(1), wishes)  # The biases.
+    return start

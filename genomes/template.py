@@ -1,5 +1,6 @@
 """A network of a fixed shape, whose weights are a vector for an optimiser to choose."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -11,7 +12,7 @@ from ..games.memory import Array
 from ..games.settings import Settings
 from . import wiring
 from .controllers import Controllers
-from .dense import Activations, blank, count_weights
+from .dense import Activations, Shape, blank
 from .network import MAX_LINKS, Network
 
 
@@ -39,36 +40,27 @@ class Template:
             return cls._like(start)
         reads = [index for index in range(len(inputs)) if _is_near(inputs, index, options.reach)]
         hidden = options.hidden * (options.controller != "linear")
-        return cls.dense(
-            reads, hidden, outputs, options.controller == "recurrent", (options.activation, "tanh")
-        )
+        shape = Shape(len(reads), hidden, outputs, recurrent=options.controller == "recurrent")
+        return cls.dense(reads, shape, (options.activation, "tanh"))
 
     @classmethod
-    def dense(
-        cls, reads: list[int], hidden: int, outputs: int, recurrent: bool, activations: Activations
-    ) -> Self:
-        if (count := count_weights(len(reads), hidden, outputs, recurrent)) > MAX_LINKS:
+    def dense(cls, reads: Sequence[int], shape: Shape, activations: Activations) -> Self:
+        if (count := shape.weights) > MAX_LINKS:
             raise InputError(
                 f"this network would have {count:,} weights, and the limit is {MAX_LINKS:,}. "
                 "Lower algorithm.hidden, or set algorithm.reach."
             )
-        return cls(blank(reads, hidden, outputs, recurrent, activations), slice(-count, None))
+        return cls(blank(reads, shape, activations), slice(-count, None))
 
     @classmethod
     def _like(cls, start: Network) -> Self:
         """A dense network is recognised, so that it keeps its quicker kernel."""
         if not start.nodes:
             raise InputError("the champion to start from has no weights to tune.")
-        hidden, recurrent = (
-            len(start.nodes) - start.outputs,
-            any(map(start.is_recurrent, start.links)),
-        )
         weights = [*(node.bias for node in start.nodes), *(link.weight for link in start.links)]
-        shape = max(hidden, 0), start.outputs, recurrent
-        if count_weights(len(start.read_inputs), *shape) == len(weights):
-            twin = cls.dense(
-                start.read_inputs, *shape, (start.nodes[0].activation, start.nodes[-1].activation)
-            )
+        if (shape := _shape_if_dense(start)).weights == len(weights):
+            activations = start.nodes[0].activation, start.nodes[-1].activation
+            twin = cls.dense(start.read_inputs, shape, activations)
             # With each weight set to its own place, the network shows where each belongs.
             marked = twin.fill(np.arange(len(weights))[None]).genome(0, start.inputs)
             assert isinstance(marked, Network)
@@ -88,6 +80,15 @@ class Template:
         data = np.tile(self.network.data, (len(vectors), 1))
         data.view(np.float32)[:, self.places] = vectors
         return type(self.network)(data.ravel(), np.arange(len(vectors) + 1) * data.shape[1])
+
+
+def _shape_if_dense(network: Network) -> Shape:
+    hidden = max(len(network.nodes) - network.outputs, 0)
+    width = min(sum(link.target == 0 for link in network.links), hidden)
+    recurrent = any(map(network.is_recurrent, network.links))
+    return Shape(
+        len(network.read_inputs), width, network.outputs, hidden // (width or 1), recurrent
+    )
 
 
 def _is_near(inputs: Inputs, index: int, reach: int | None) -> bool:

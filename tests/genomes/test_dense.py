@@ -5,7 +5,7 @@ import pytest
 
 from evoplay import games
 from evoplay.genomes import Champion, EpisodeSettings, shipped_champions
-from evoplay.genomes.dense import DenseNetworks
+from evoplay.genomes.dense import DenseNetworks, Shape
 from evoplay.genomes.episodes import perform
 from evoplay.genomes.lessons import Pupil
 from evoplay.genomes.template import ShapeOptions, Template
@@ -36,6 +36,20 @@ def test_a_dense_network_plays_as_its_champion_does_to_the_bit(controller, view,
     assert (again.weights == vector.astype(np.float32)).all()
 
 
+@pytest.mark.bounds
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_so_does_a_deep_one(recurrent):
+    game = games.load("platformer", "summit", view="survey")
+    reads = len(game.inputs)
+    template = Template.dense(range(reads), Shape(reads, 7, 5, 3, recurrent), ("relu", "tanh"))
+    dense = template.fill(np.random.default_rng(1).normal(0, 0.3, (1, len(template.weights))))
+    network = dense.genome(0, reads)
+    assert len(network.nodes) == 26
+    assert outputs(game, dense, reads) == outputs(game, pack([network]), reads)
+    again = Template.of(ShapeOptions(), game.inputs, 5, network)
+    assert again.network.data.tobytes() == dense.data.tobytes()
+
+
 def test_a_neat_champion_keeps_its_topology():
     champion = Champion.load(shipped_champions()["mountaineer"])
     template = Template.of(ShapeOptions(), champion.inputs, 5, old := champion.network)
@@ -45,25 +59,28 @@ def test_a_neat_champion_keeps_its_topology():
 
 
 @pytest.mark.bounds
-@pytest.mark.parametrize("ticks", [1, 600])
-def test_the_gradient_of_the_guess_is_that_of_its_squared_error(ticks):
+@pytest.mark.parametrize(("ticks", "layers"), [(1, 1), (600, 1), (1, 3)])
+def test_the_gradient_of_the_guess_is_that_of_its_squared_error(ticks, layers):
     """All buttons are off for certain, so the player stands still and meets one state."""
     game = games.build(games.find_game("platformer"), games.Level(name="flat", text="M--F\nXXXX"))
     state = game.start()
     for _ in range(3):
         state.step(0)
-    seen, hidden = (game.start() if ticks == 1 else state).observe(), 4
-    template = Template.dense([*range(len(seen))], hidden, 6, False, ("relu", "identity"))
+    seen, hidden = (game.start() if ticks == 1 else state).observe(), 7
+    shape = Shape(len(seen), hidden, 6, layers)
+    template = Template.dense(range(len(seen)), shape, ("relu", "identity"))
     weights = np.random.default_rng(0).normal(0, 0.3, len(template.weights))
     weights[-6:-1] = -80
 
     def guess(weights):
-        first, second = np.split(weights, [(len(seen) + 1) * hidden])
-        inner = np.maximum(np.append(seen, 1) @ first.reshape(-1, hidden), 0)
-        return (np.append(inner, 1) @ second.reshape(-1, 6))[-1]
+        inner = seen
+        for _ in range(layers):
+            own, weights = np.split(weights, [(len(inner) + 1) * hidden])
+            inner = np.maximum(np.append(inner, 1) @ own.reshape(-1, hidden), 0)
+        return (np.append(inner, 1) @ weights.reshape(-1, 6))[-1]
 
     aims = {"discount": 0, "penalty": 0, "curiosity": 0}
-    pupil = Pupil(template.fill(weights[None]), len(weights), hidden, 1, aims)
+    pupil = Pupil(template.fill(weights[None]), shape, 1, aims)
     [[ending]] = pupil.play(game, np.array([0]), EpisodeSettings(max_ticks=ticks), lambda: None)
     nudges = 1e-6 * np.eye(len(weights))
     slope = np.array([guess(weights + each) ** 2 - guess(weights) ** 2 for each in nudges]) / 2e-6
