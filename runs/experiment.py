@@ -1,11 +1,13 @@
 """Experiment files, presets and `--set`, and the resolved experiment that they lead to."""
 
+import glob
+import json
 import math
 import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,6 +17,7 @@ from pydantic import BeforeValidator, Field
 from .. import games
 from ..evo.algorithm import ALGORITHMS, algorithm_class
 from ..evo.matches import Agent
+from ..evo.planners import AGENTS
 from ..evo.syllabus import Syllabus, TrainingSettings
 from ..evo.task import Task
 from ..games import GameSpec, InputError, Level
@@ -34,8 +37,8 @@ from .agents import (
 )
 
 MAX_CHARACTERS = 1_000_000
-PATH_KEYS = ("game.name", "game.levels", "game.test_levels", "algorithm.start")
 
+_PATH_KEYS = ("game.name", "game.levels", "game.test_levels", "algorithm.start")
 _CALLS, _TURN_CALLS = 300, 10_000  # A planner's usual budget within a run.
 _PLANNER_RETESTS = 40  # Episodes on all levels together. With two players, five times as many.
 _LEVEL_GENERATIONS = 40  # A search for levels has no goal to stop at, so it needs a usual limit.
@@ -121,6 +124,12 @@ class Experiment(Record):
         return Task(self.game, tuple(self.levels), self.episode, self.training)
 
     @property
+    def can_be_solved(self) -> bool:
+        """Whether the champion is chosen on all its levels. To win a sample solves nothing."""
+        retested = Syllabus(self.training, self.game, self.levels, self.seed).retested()
+        return not self.training.makes_levels and len(retested) == len(self.levels)
+
+    @property
     def code(self) -> list[str]:
         """The user's Python files that it names."""
         return code_files(self.game.name, self.episode.agent)
@@ -131,6 +140,7 @@ def code_files(*names: str) -> list[str]:
     return [found[1] for name in names if (found := re.match(r"(.*?\.py):", name))]
 
 
+@cache
 def library_versions() -> dict[str, str]:
     return {name: version(name) for name in _LIBRARIES}
 
@@ -282,10 +292,26 @@ def read_file(path: Path) -> dict[str, Any]:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not valid TOML: {error}.") from None
-    for section, _, key in (each.partition(".") for each in PATH_KEYS):
-        if isinstance(table := values.get(section), dict) and key in table:
-            table[key] = beside(path, table[key])
+    for section, table in values.items():
+        if isinstance(table, dict):
+            values[section] = {k: located(path, f"{section}.{k}", v) for k, v in table.items()}
     return values
+
+
+def located(file: Path, key: str, value: Any) -> Any:
+    """The value of a dotted key in `file`, with any path in it made relative to that file."""
+    if isinstance(value, list):
+        return [located(file, key, each) for each in value]
+    if key == "episode.agent" and isinstance(value, str):
+        return agent_beside(file, value)
+    return beside(file, value) if key in _PATH_KEYS else value
+
+
+def agent_beside(file: Path, label: str) -> str:
+    """For a champion, or a planner that is code. The dots in a planner's settings mean no path."""
+    name, colon, rest = label.partition(":")
+    is_there = name and name not in AGENTS and (file.parent / name).exists()
+    return f"{file.parent / name}{colon}{rest}" if is_there else label
 
 
 def beside(file: Path, name: Any) -> Any:
@@ -297,7 +323,11 @@ def beside(file: Path, name: Any) -> Any:
     there = file.parent / name
     if name in games.bundled_games():
         return name
-    return str(there) if there.exists() or set(name) & set("/.*") else name
+    if there.exists():
+        return str(there)
+    if set(name) & set("*?["):  # The folder's own name is no part of the pattern.
+        return str(Path(glob.escape(str(file.parent)), name))
+    return str(there) if set(name) & set("/.") else name
 
 
 def _read_neat_config(path: Path, text: str) -> dict[str, Any]:
@@ -320,6 +350,15 @@ def merge(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
             merge(inner if isinstance(inner, dict) else {}, {rest: value}) if dot else value
         )
     return merged
+
+
+def dotted(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested tables as one, with dotted keys."""
+    flat: dict[str, Any] = {}
+    for key, value in values.items():
+        is_table = isinstance(value, dict)
+        flat |= dotted(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
+    return flat
 
 
 def overrides(
@@ -355,14 +394,27 @@ def overrides(
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     """Read `--set KEY=VALUE` options. A value is TOML, or else a plain word."""
     changes = {}
-    for assignment in assignments:
-        key, equals, text = assignment.partition("=")
+    for each in assignments:
+        key, equals, text = each.partition("=")
         if not equals:
-            raise InputError(
-                f"--set {assignment}: write KEY=VALUE, as in algorithm.population=500."
-            )
+            raise InputError(f"--set {each}: write KEY=VALUE, as in algorithm.population=500.")
         try:
             changes[key.strip()] = tomllib.loads(f"value = {text}")["value"]
         except ValueError, RecursionError:
             changes[key.strip()] = text.strip()
     return changes
+
+
+def assignment(key: str, value: Any) -> str:
+    """What `parse_assignments` reads as this key and value."""
+    is_word = isinstance(value, str) and parse_assignments([f"key={value}"]) == {"key": value}
+    return f"{key}={value if is_word else _inline(value)}"
+
+
+def _inline(value: Any) -> str:
+    """TOML on one line, which `tomli_w` does not write."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_inline(k)} = {_inline(v)}' for k, v in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_inline, value))}]"
+    return json.dumps(value, ensure_ascii=False)

@@ -42,11 +42,8 @@ class ChampionKeeper(Keeper):
 
     @override
     def reached_goal(self) -> bool:
-        progress, task = self._evolution.progress, self._experiment.task
-        # Winning a sample of the levels solves nothing.
-        retested = len(self._evolution.retest_levels)
-        whole = not task.training.makes_levels and retested == len(task.levels)
-        solved = whole and progress.best is not None and progress.best.solved
+        progress = self._evolution.progress
+        solved = bool(progress.best and progress.best.solved) and self._experiment.can_be_solved
         return self._experiment.stop.solved and (progress.finished or solved)
 
     @override

@@ -1,7 +1,6 @@
 """The pictures with which champions, games and results show themselves in a notebook."""
 
 import base64
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 @display.picture.register
 def _champion(champion: Champion) -> str:
-    from ..viz.portraits import save_portrait
+    from .portraits import save_portrait
 
     return _image(lambda path: save_portrait(champion, path), "The champion's diagram")
 
@@ -61,7 +60,7 @@ def result_html(result: Result) -> str:
     parts = [display.table([facts])]
     with suppress(InputError):  # The folder may be gone.
         for run in folders.find_runs(result.run).runs:
-            metrics = curves.metrics_of(folders.read_lines(run, curves.MOST_LINES))
+            metrics = folders.read_metrics(run)
             svg = rendered(curves.learning(metrics)[0], ["svg"])["svg"]
             parts.append(_tag(svg, "The learning curve", "svg"))
         kind = Champion if result.levels is None else Proof
@@ -70,9 +69,9 @@ def result_html(result: Result) -> str:
 
 
 def _image(save: Callable[[Path], None], meaning: str, kind: str = "svg") -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        save(path := Path(folder, f"picture.{kind}"))
-        return _tag(path.read_bytes(), meaning, kind)
+    from .portraits import content_of
+
+    return _tag(content_of(save, kind), meaning, kind)
 
 
 def _tag(picture: bytes, meaning: str, kind: str) -> str:

@@ -1,9 +1,7 @@
 """Finding the proofs that a user names, and showing them."""
 
 import logging
-from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from .. import games
@@ -78,17 +76,15 @@ def watch(file: Path, game: str | None, out: Path | None) -> None:
     from .. import viz
     from . import terminal
 
-    def shows() -> Iterator[viz.Show]:
-        for _ in count():
-            proof = current_proof(file)  # A run that is still going may have a better one.
-            built, title = build(file, proof, game), Path(proof.level.name).stem
-            yield viz.Show(built, partial(proof.moments, built), f"{title}: the proof")
+    def show() -> viz.Show:
+        proof = current_proof(file)  # A run that is still going may have a better one.
+        built, title = build(file, proof, game), Path(proof.level.name).stem
+        return viz.Show(built, partial(proof.moments, built), f"{title}: the proof")
 
     with terminal.working():
-        endless = shows()
-        first = next(endless)
+        first = show()  # Mistakes in the input come to light before a window opens.
         if out is None:
-            viz.watch(endless.__next__)
+            viz.watch(show)
             return
         viz.save_film(first, out)
     print(f"Wrote {out}")

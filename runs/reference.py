@@ -122,13 +122,15 @@ def template(what: str, overrides: Mapping[str, Any], folder: Path) -> str:
         "test_levels": [*map(from_folder, written.game.test_levels)],
     }
     algorithm = {"name": resolved.algorithm, "start": from_folder(written.algorithm.start)}
+    file, colon, rest = resolved.episode.agent.partition(":")
+    agent = (from_folder(file) if file.endswith(".py") else file) + colon + rest
     sections = {
         "": entries("", ExperimentFile, dict(written)),
         "[game]": entries("", GameSection, game)
         | entries("", games.game_class(resolved.game).Options, resolved.game.settings),
         "[algorithm]": entries("", AlgorithmSection, algorithm)
         | entries("", algorithm_class(resolved.algorithm).Options, resolved.options),
-        "[episode]": entries("", EpisodeSettings, dict(resolved.episode)),
+        "[episode]": entries("", EpisodeSettings, dict(resolved.episode) | {"agent": agent}),
         "[training]": entries("", TrainingSettings, dict(written.training)),
         "[stop]": entries("", Stop, dict(resolved.stop)),
     }

@@ -129,12 +129,8 @@ class Session:
     def __init__(
         self, experiment: Experiment, keeper: Keeper, folder: RunFolder, last: Checkpoint | None
     ) -> None:
-        self.stop, self.keeper, self.search, self.folder = (
-            experiment.stop,
-            keeper,
-            keeper.search,
-            folder,
-        )
+        self.stop, self.folder = experiment.stop, folder
+        self.keeper, self.search = keeper, keeper.search
         self.last = self._written = last
         self._checkpoint_due = self._champion_due = self._began = 0.0
         self._halted = self._closed = False

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ class Estimate(NamedTuple):
     high: float | None
 
 
-def wilson(wins: float, episodes: int) -> tuple[float, float]:
+def wilson(wins: float, episodes: float) -> tuple[float, float]:
     """The 95% Wilson interval of a win rate."""
     rate, pull = wins / episodes, Z_95**2 / episodes
     margin = Z_95 * math.sqrt((rate * (1 - rate) + pull / 4) / episodes)
@@ -37,26 +38,44 @@ def trimmed_mean(strata: Strata, trim: float = 0.25) -> Estimate:
 
     Its interval comes from a stratified bootstrap. Values may be infinite.
     """
-    from scipy.stats import trim_mean  # Late, as it is slow to load and `wilson` needs none of it.
-
-    pooled, dice = np.concatenate(strata), np.random.default_rng(0)
-    value = float(trim_mean(pooled, trim))
+    weights, dice = _weights(strata), np.random.default_rng(0)
+    cut = int(trim * len(weights))
+    value = float(_middle_mean(np.concatenate(strata), weights, cut))
     if min(map(len, strata)) < 2:
         return Estimate(value, None, None)
     sorted_strata, replicas = [np.sort(each) for each in strata], list[Array]()
-    for rows in _batches(len(pooled)):
+    for rows in _batches(len(weights)):
         drawn = [dice.choice(each, (rows, len(each))) for each in sorted_strata]
-        replicas.append(trim_mean(np.hstack(drawn), trim, axis=1))
+        replicas.append(_middle_mean(np.hstack(drawn), weights, cut))
     return Estimate(value, *_interval(np.concatenate(replicas), strata))
+
+
+def median(strata: Strata) -> float:
+    weights = _weights(strata)
+    return float(_middle_mean(np.concatenate(strata), weights, (len(weights) - 1) / 2))
 
 
 def mean_share(strata: Strata) -> Estimate:
     """The mean of values from 0 to 1. If no stratum varies, the bootstrap would claim certainty."""
-    estimate = trimmed_mean(strata, 0)
-    values = np.concatenate(strata)
-    if np.isin(values, (0, 1)).all():
-        return Estimate(estimate.value, *wilson(float(values.sum()), len(values)))
-    return estimate
+    if not np.isin(np.concatenate(strata), (0, 1)).all():
+        return trimmed_mean(strata, 0)
+    share, weights = fmean(map(fmean, strata)), _weights(strata)
+    runs = float(weights.sum() ** 2 / (weights @ weights))  # Kish's effective size.
+    return Estimate(share, *wilson(share * runs, runs))
+
+
+def _weights(strata: Strata) -> Array:
+    """Of each value, with a mean of 1. A task weighs the same however many runs it has."""
+    sizes = np.array([*map(len, strata)])
+    return np.repeat(sizes.mean() / sizes, sizes)
+
+
+def _middle_mean(values: Array, weights: Array, cut: float) -> Array:
+    """The mean along the last axis, without the weight `cut` at each end."""
+    order = values.argsort()
+    reached = weights[order].cumsum(-1).clip(cut, len(weights) - cut)
+    kept = np.diff(reached, prepend=cut).round(9)  # No rounding error may keep an infinite value.
+    return np.average(np.where(kept, np.take_along_axis(values, order, -1), 0), -1, kept)
 
 
 def improvement(ours: Strata, theirs: Strata) -> Estimate:
@@ -66,7 +85,7 @@ def improvement(ours: Strata, theirs: Strata) -> Estimate:
     Newcombe's, the like of Wilson's for this chance, and does not collapse
     when every run of one side wins.
     """
-    from scipy.optimize import brentq
+    from scipy.optimize import brentq  # Late, as it is slow to load and `wilson` needs no SciPy.
 
     sizes = np.array([(len(x), len(y)) for x, y in zip(ours, theirs, strict=True)])
     weights = sizes.prod(axis=1) / (sizes.sum(axis=1) + 1)

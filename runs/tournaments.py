@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-import numpy as np
+from pydantic import Field, model_validator
 
 from .. import games
 from ..evo.matches import Agent, Ending, Match, Programme
@@ -27,7 +27,9 @@ from ..games.user import code_digest
 from .agents import champion_task, find_agent, find_champion, is_planner, new_task
 from .duels import DEFAULT_OPPONENT, pairings, sides_of
 from .evaluation import MAX_EPISODES, Progress, fresh_seeds, require_workers
+from .experiment import code_files
 from .folder import RESULTS, RunFolder
+from .naming import short_names
 from .standings import (
     OVERALL,
     CrossTable,
@@ -68,7 +70,17 @@ class _Line(Settings):
     seed: int
     outcome: Outcome
     score: float
-    ticks: int
+    ticks: int = Field(ge=0, lt=2**63)
+
+    @model_validator(mode="after")
+    def _is_a_possible_score(self) -> Self:
+        if self.opponent is not None and self.score not in (0, 0.5, 1):
+            raise ValueError("a game of two players scores 0, 0.5 or 1")
+        return self
+
+    @property
+    def ending(self) -> Ending:
+        return Ending(self.outcome, self.score, self.ticks)
 
 
 def tournament(
@@ -84,6 +96,7 @@ def tournament(
     out: Name | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
+    heat_maps: bool = True,
 ) -> Tournament:
     """Play every agent on the same `episodes` seeds of every level of every game.
 
@@ -91,7 +104,7 @@ def tournament(
     is played from both sides. A lone agent meets `greedy-action`.
     With no `game`, they play the first champion's game and levels, or else the platformer.
     The same call goes on where an earlier one stopped. With the same `out`, so does one that adds
-    agents, games or episodes.
+    agents, games or episodes. Without `heat_maps`, no picture is drawn.
     """
     require_workers(workers)
     labels = list(dict.fromkeys(names(agents)))
@@ -121,7 +134,11 @@ def tournament(
     folder = RunFolder.create(default if out is None else user_path(out), "")
     with folder.locked():
         lines = _play(programme, keys, folder.path / _RECORD, workers, progress)
-        return _report([lines[key] for key in keys.values()], folder.path)
+        played = {match: lines[key].ending for match, key in keys.items()}
+        result = _ranked(programme, played, folder.path)
+    if heat_maps:
+        draw_heat_maps(result)
+    return result
 
 
 def _needs_default(labels: list[str], out: Name | None) -> bool:
@@ -177,8 +194,7 @@ def _agent_digest(agent: Agent) -> str:
 
 def _code(name: str) -> str:
     """A hash of the code of `file.py:name`, so that no episode from before an edit counts."""
-    file = name.rpartition(":")[0]
-    return code_digest(file) if file.endswith(".py") else ""
+    return "".join(map(code_digest, code_files(name)))
 
 
 def _digest(*parts: str) -> str:
@@ -233,7 +249,7 @@ def _read(path: Path) -> dict[str, _Line]:
         return {}
     text, lines = read_text(path, _MAX_CHARACTERS), dict[str, _Line]()
     *whole, last = text.split("\n")
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         json.loads(last)
         whole.append(last)
     for number, row in enumerate(whole, 1):
@@ -252,38 +268,37 @@ def _read(path: Path) -> dict[str, _Line]:
     return lines
 
 
-def _report(lines: list[_Line], folder: Path) -> Tournament:
-    from .. import viz  # Only now, so that workers never load a graphics library.
-
+def _ranked(programme: Programme, played: Mapping[Match, Ending], folder: Path) -> Tournament:
     endings = defaultdict[str, dict[str, list[Ending]]](lambda: defaultdict(list))
     meetings = defaultdict[str, dict[tuple[str, str], list[Ending]]](lambda: defaultdict(list))
-    for line in lines:
-        endings[line.game][line.agent].append(own := Ending(line.outcome, line.score, line.ticks))
-        if line.opponent is not None:
-            endings[line.game][line.opponent].append(own.for_opponent())
-            meetings[line.game][line.agent, line.opponent].append(own)
-            meetings[line.game][line.opponent, line.agent].append(own.for_opponent())
+    for match, ending in played.items():
+        game, agent = programme.venues[match.venue].spec.name, programme.agents[match.agent].label
+        endings[game][agent].append(ending)
+        if match.opponent is not None:
+            opponent = programme.agents[match.opponent].label
+            endings[game][opponent].append(ending.for_opponent())
+            meetings[game][agent, opponent].append(ending)
+            meetings[game][opponent, agent].append(ending.for_opponent())
     standings = rank(endings, meetings)
-    table, heat_map = folder / "standings.csv", folder / "win-rates.png"
-    write_csv(standings, table)
-    agents = [row.agent for row in standings[OVERALL]]
+    write_csv(standings, table := folder / "standings.csv")
     overall = standings.pop(OVERALL)
-    shown = standings | ({OVERALL: overall} if len(standings) > 1 else {})
-    rates = [{row.agent: row.win_rate for row in rows} for rows in shown.values()]
-    shares = np.array([[each[agent] for agent in agents] for each in rates])
-    viz.save_heat_map(short_names(list(shown)), agents, shares, heat_map, "Win rates")
-    if crossed := cross_table(agents, meetings.values()):
+    if crossed := cross_table([row.agent for row in overall], meetings.values()):
         write_cross_table(crossed, folder / "cross-table.csv")
+    return Tournament(overall, standings, folder, table, folder / "win-rates.png", crossed)
+
+
+def draw_heat_maps(result: Tournament) -> None:
+    from .. import viz  # Only now, so that workers never load a graphics library.
+
+    agents = [row.agent for row in result.overall]
+    shown = result.games | ({OVERALL: result.overall} if len(result.games) > 1 else {})
+    rates = [{row.agent: row.win_rate for row in rows} for rows in shown.values()]
+    shares = [[each[agent] for agent in agents] for each in rates]
+    viz.save_heat_map(short_names(list(shown)), agents, shares, result.heat_map, "Win rates")
+    if result.cross_table:
         scores = [
-            [row[other].mean_score if other in row else np.nan for other in agents]
-            for row in crossed.values()
+            [row[other].mean_score if other in row else math.nan for other in agents]
+            for row in result.cross_table.values()
         ]
         title = "Each row's score against each column"
-        viz.save_heat_map(agents, agents, scores, folder / "cross-table.png", title)
-    return Tournament(overall, standings, folder, table, heat_map, crossed)
-
-
-def short_names(paths: list[str]) -> list[str]:
-    """Games' names without their folders, unless that makes two alike."""
-    short = [Path(each).name.removesuffix(".txt") for each in paths]
-    return short if len(set(short)) == len(short) else paths
+        viz.save_heat_map(agents, agents, scores, result.folder / "cross-table.png", title)

@@ -8,6 +8,7 @@ from ..games import InputError
 from ..games.conformance import breaches
 from ..games.errors import counted
 from . import terminal
+from .agents import game_with
 
 
 def validate(game: str, levels: Sequence[str], settings: Mapping[str, Any], as_json: bool) -> None:
@@ -15,13 +16,8 @@ def validate(game: str, levels: Sequence[str], settings: Mapping[str, Any], as_j
 
     After a report that holds any problem, this raises `InputError`.
     """
-    for key in settings:
-        if not key.startswith("game."):
-            raise InputError(f"'{key}' cannot be set here. Use a key of the game section.")
     with terminal.working():
-        spec = games.find_game(
-            game, {key.removeprefix("game."): each for key, each in settings.items()}
-        )
+        spec = game_with(game, settings)
         chosen = games.find_levels(spec, levels or games.game_class(spec).named_levels(spec))
         findings = []
         if spec.kind == "vgdl":

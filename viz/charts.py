@@ -38,6 +38,7 @@ _HUES = {
 }
 NIGHT = _HUES | {LIGHT[name]: DARK[name] for name in ("ink", "muted", "cell", "line")}
 _DASHES = ("-", (0, (4, 1.3)), (0, (1.2, 1)), (0, (5, 1.2, 1.2, 1.2)), (0, (8, 2)))
+_TITLE_SIZE = 9.5  # Not bold, since embedding a second font in a PDF takes as long as drawing it.
 _STYLE: Any = {
     "font.size": 8,
     "font.family": "sans-serif",
@@ -49,9 +50,8 @@ _STYLE: Any = {
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.titlesize": 8.5,
+    "axes.titlesize": _TITLE_SIZE,
     "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
     "grid.color": LIGHT["cell"],
@@ -166,7 +166,7 @@ def _draw(chart: Chart) -> Figure:
 @_draw.register
 def _(chart: Curves) -> Figure:
     labels = [_short(each.label) for each in chart.series]
-    columns = max(min(46 // (max(map(len, labels)) + 6), len(labels)), 1)
+    columns = max(min(53 // (max(map(len, labels)) + 7), len(labels)), 1)
     rows = math.ceil(len(labels) / columns) * (len(labels) > 1 or chart.names_series)
     figure = Figure((COLUMN, 2.2 + 0.17 * rows), layout="constrained")
     axes, lines = figure.subplots(), []
@@ -178,7 +178,7 @@ def _(chart: Curves) -> Figure:
         if band:
             step = "post" if chart.has_steps else None
             axes.fill_between(x, *band, color=_hue(look), alpha=0.16, linewidth=0, step=step)
-    axes.set(xlabel=chart.across, ylabel=chart.up, title=_short(chart.title, 38))
+    axes.set(xlabel=chart.across, ylabel=chart.up, title=_short(chart.title, 36))
     axes.grid(True)
     axes.margins(x=0.01)
     every = np.concatenate([each.x for each in chart.series])
@@ -203,20 +203,22 @@ def _(chart: Curves) -> Figure:
 
 @_draw.register
 def _(chart: Intervals) -> Figure:
-    labels = [_short(row.label, 60) for row in chart.rows]
-    width = COLUMN if max(map(len, labels)) <= 22 else PAGE
-    figure = Figure((width, 0.75 + 0.26 * len(labels)), layout="constrained")
+    labels = [_short(row.label, 54) for row in chart.rows]
+    figure = Figure((COLUMN, 0.75 + 0.3 * len(labels)), layout="constrained")
     axes = figure.subplots()
     for place, (_, look, value, low, high) in enumerate(chart.rows):
+        # Above its row, so that a long name leaves the intervals the whole width.
+        where = axes.get_yaxis_transform()
+        axes.text(0, place - 0.26, labels[place], transform=where, size=7, in_layout=False)
         axes.plot([low, high], [place, place], color=_hue(look), linewidth=2)
         axes.plot(value, place, "o", color=_hue(look), markersize=5.5, clip_on=False)
     if chart.mark is not None:
-        axes.axvline(chart.mark, color=LIGHT["muted"], linewidth=0.8, linestyle=_DASHES[1])
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set(xlabel=chart.across, ylim=(len(labels) - 0.5, -0.5), title=chart.title)
+        places = np.arange(len(labels))
+        dashed: Any = {"color": LIGHT["muted"], "linewidth": 0.8, "linestyle": (0, (2, 1))}
+        axes.vlines(chart.mark, places - 0.15, places + 0.4, **dashed)  # Between the names.
+    axes.set(xlabel=chart.across, yticks=[], ylim=(len(labels) - 0.6, -0.7), title=chart.title)
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(_number))
-    axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid(True, axis="x")
     return figure
@@ -230,14 +232,13 @@ def _(chart: Endings) -> Figure:
     rows, width = math.ceil(count / columns), PAGE if aspect < 0.3 or count > 1 else COLUMN
     height = min(width / columns * aspect, 4)
     figure = Figure((width, rows * (height + 0.22) + 0.25), layout="constrained")
-    figure.suptitle(_short(chart.title), x=0.006, ha="left", size=8.5, weight="bold")
+    figure.suptitle(_short(chart.title), x=0.006, ha="left", size=_TITLE_SIZE)
     panels: Any = figure.subplots(rows, columns, squeeze=False)
     for axes in panels.flat:
         axes.set_axis_off()
     # The level is paled, so that the marks stand out on any of its colours.
-    (small := Image.blend(image, Image.new("RGB", image.size, "white"), 0.35)).thumbnail(
-        (1800, 1800)
-    )
+    small = Image.blend(image, Image.new("RGB", image.size, "white"), 0.35)
+    small.thumbnail((1800, 1800))
     pixels = np.asarray(small.quantize(64).convert("RGB"))
     for axes, (label, (places, total)) in zip(panels.flat, chart.failures.items(), strict=False):
         axes.imshow(pixels, extent=(0, image.width, image.height, 0), interpolation="none")
@@ -251,5 +252,5 @@ def _(chart: Endings) -> Figure:
         )
         share = f"{len(places) / total:.0%} of {total:,} episodes fail"
         most = round(width / columns * 13) - len(share) if columns == 1 else 14
-        axes.set_title(f"{_short(label, max(most, 14))}: {share}", size=7, weight="normal", pad=3)
+        axes.set_title(f"{_short(label, max(most, 14))}: {share}", size=7, pad=3)
     return figure

@@ -1,4 +1,4 @@
-"""One picture of a champion, and one of a whole level."""
+"""One picture of a whole level."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,6 @@ import pygame
 from PIL import Image
 
 from ..games import Game
-from ..genomes import Champion, Strategy
-from ..genomes.genome import as_shown
-from .diagram import save_diagram, save_tree
-from .outline import Outline
-from .output import Destination
 from .painters import painter_for
 from .style import canvas
 
@@ -36,14 +31,3 @@ def level_picture(game: Game) -> LevelPicture | None:
     (surface := canvas(size, background)).blits(stamps)
     image = Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
     return LevelPicture(image, cell, offset)
-
-
-def save_portrait(champion: Champion, path: Destination, title: str = "") -> None:
-    """The diagram of its network or program, or the tree of its planner's settings."""
-    genome = champion.genome
-    if isinstance(genome, Strategy):
-        name, _, settings = genome.agent.rpartition(":" if "=" in genome.agent else "\0")
-        leaves = [Outline(each.replace("=", " = "), (), "positive") for each in settings.split(",")]
-        save_tree(Outline(name, leaves) if name else Outline(settings, ()), path, title)
-    else:
-        save_diagram(as_shown(genome), champion.inputs, champion.outputs, path, title)

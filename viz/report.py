@@ -65,13 +65,13 @@ def save_report(page: Page, path: Destination, figures: Path) -> list[Path]:
         dark=DARK,
         night=NIGHT,
     )
-    save_bytes(text.encode(errors="replace"), Path(path))
+    _save_bytes(text.encode(errors="replace"), Path(path))
     for name, content in files.items():
-        save_bytes(content, figures / name)
+        _save_bytes(content, figures / name)
     return [figures / name for name in files]
 
 
-def save_bytes(content: bytes, path: Path) -> None:
+def _save_bytes(content: bytes, path: Path) -> None:
     def write(content: bytes, file: Path) -> None:
         file.write_bytes(content)
 

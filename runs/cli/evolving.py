@@ -1,5 +1,6 @@
 """Commands that start and carry on runs."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -27,9 +28,9 @@ app = Typer()
 @app.command(epilog="Example: evoplay demo --out my-demo")
 def demo(out: Folder = None, seed: Seed = None, workers: Workers = None) -> None:
     """Evolve a platformer champion, film it and draw its network."""
-    from .. import showing
+    from ..demo import demo
 
-    showing.demo(out, seed, workers)
+    demo(out, seed, workers)
 
 
 @app.command(epilog="Example: evoplay run neat --level summit --seconds 30")
@@ -138,4 +139,4 @@ def init(
         print(reference.template(what, changes, Path()), end="")
     else:
         reference.write_template(what, changes, out)
-        print(f"Wrote {out}. Edit it, and then: evoplay run {out}")
+        print(f"Wrote {out}. Edit it, and then: evoplay run {shlex.quote(str(out))}")

@@ -37,7 +37,7 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure a planner, or a champion: by default on the episodes that it was chosen on."""
-    from .. import evaluation, terminal
+    from .. import evaluation, match_reports, terminal
     from ..experiment import parse_assignments
 
     with terminal.working(), terminal.counting() as progress:
@@ -54,7 +54,7 @@ def evaluate(
             settings=parse_assignments(sets or ()),
             progress=progress,
         )
-    (terminal.print_json if as_json else terminal.print_evaluation)(result)
+    (terminal.print_json if as_json else match_reports.print_evaluation)(result)
 
 
 @app.command(epilog="Example: evoplay tournament random mcts rhea --game platformer --level all")
@@ -74,7 +74,7 @@ def tournament(
     as_json: Json = False,
 ) -> None:
     """Compare agents on the same games and seeds. Run it again to go on after a stop."""
-    from .. import terminal, tournaments
+    from .. import match_reports, terminal, tournaments
     from ..experiment import parse_assignments
 
     try:
@@ -91,8 +91,12 @@ def tournament(
                 out=out,
                 settings=parse_assignments(sets or ()),
                 progress=progress,
+                heat_maps=False,
             )
     except KeyboardInterrupt:
         terminal.notes.print("Finished episodes are kept. Run the same command to go on.")
         raise
-    (terminal.print_json if as_json else terminal.print_tournament)(result)
+    if not as_json:
+        match_reports.print_standings(result)  # They are ready long before the pictures.
+    tournaments.draw_heat_maps(result)
+    (terminal.print_json if as_json else match_reports.print_files)(result)

@@ -43,7 +43,7 @@ def sweep(
     from ..studies import following, sweeping
 
     settings = parse_assignments(sets or ())
-    with terminal.working(), following.shown() as progress:
+    with terminal.working(), following.counting_runs() as progress:
         result = sweeping.sweep(
             file, out=out, workers=workers, cluster=cluster, settings=settings, progress=progress
         )
@@ -75,7 +75,7 @@ def compare(
     from .. import terminal
     from ..studies import comparison, following
 
-    form = following.chosen_form("json" if as_json else form, out)
+    form = following.chosen_form(form, out)
     with terminal.working():
         result = comparison.compare(
             runs,
@@ -106,7 +106,12 @@ def report(
     """Write one offline page of a run or a sweep, and its figures as SVG and PDF."""
     from .. import terminal
     from ..studies import following, reporting
+    from ..studies.reassessing import Trust
 
     with terminal.working():
-        result = reporting.report(runs, out=out, metric=metric, by=by or (), game=game, agent=agent)
+        draft = reporting.Draft(runs, out, metric, by or (), Trust(game, agent))
+    if not as_json:
+        following.print_findings(draft.findings)
+    with terminal.working():
+        result = draft.write()
     (terminal.print_json if as_json else following.print_report)(result)

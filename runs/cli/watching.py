@@ -75,7 +75,7 @@ def play(
     """Play a game yourself, against any planner, or on evolved levels that adapt to you."""
     from ...games import InputError, bundled_games
     from ...games.files import user_path
-    from .. import showing
+    from .. import playing
     from ..experiment import parse_assignments
 
     if user_path(game).is_dir() and game not in bundled_games():
@@ -85,4 +85,4 @@ def play(
             raise InputError(f"{game}: evolved levels take only --target and --seed.")
         adjustment.play(game, target, seed)
         return
-    showing.play(game, level, seed, parse_assignments(sets or ()), opponent, side, calls, ms)
+    playing.play(game, level, seed, parse_assignments(sets or ()), opponent, side, calls, ms)

@@ -33,11 +33,6 @@ def of_counts(
             f"The methods share {len(shared)} of {counted(tasks, 'task')}. Totals cover only "
             "those, and each pair is tested on the tasks that both have."
         )
-    weights = {tuple(own[task] / own[shared[0]] for task in shared) for own in counts.values()}
-    if len(weights) > 1:
-        notes.append(
-            "The methods' runs are spread unequally over the tasks, which tilts the totals."
-        )
     return notes
 
 
@@ -97,10 +92,9 @@ def _unequal(methods: Mapping[str, Sequence[Run]], measure: _Measure) -> str:
     amounts, units = [each[0] for each in budgets.values()], {each[1] for each in budgets.values()}
     if not budgets or (len(units) == 1 and max(amounts) <= _TOLERANCE * min(amounts)):
         return ""
-    listed = (
-        f"{name} has {f'{amount:,.6g}' if amount < 1000 else f'{amount:,.0f}'} {unit}"
-        if amount
-        else f"{name} has the default"
-        for name, (amount, unit) in budgets.items()
-    )
-    return f"The budgets are unequal: {', '.join(listed)}."
+    having = defaultdict[str, list[str]](list)
+    for name, (amount, unit) in budgets.items():
+        figure = f"{amount:,.6g}" if amount < 1000 else f"{amount:,.0f}"
+        having[f"{figure} {unit}" if amount else "the default"].append(name)
+    listed = (f"{budget} for {', '.join(names)}" for budget, names in having.items())
+    return f"The budgets are unequal: {'; '.join(listed)}."

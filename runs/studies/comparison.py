@@ -11,15 +11,15 @@ import numpy as np
 
 from ...games import InputError
 from ...games.catalogue import Name
-from ...games.errors import counted, suggest
+from ...games.errors import suggest
 from ...games.memory import Array
 from .. import statistics
 from ..statistics import Estimate
-from . import caveats, tables
-from .folders import Found, find_runs
-from .grouping import Entry, grouped
+from . import caveats, formats
+from .folders import find_runs
+from .reassessing import Trust
 from .records import Record, record_of
-from .retesting import Trust, assess_all
+from .sample import nothing_counts, sample_of
 
 ALPHA = 0.05
 _MOST_FOR_ALL_PAIRS = 12
@@ -52,7 +52,7 @@ type Cells = Mapping[str, Mapping[str, Sequence[Record]]]
 
 @dataclass(frozen=True)
 class Summary:
-    """One method on one task, or on all that the methods share."""
+    """One method on one task, or on all that the methods share, which then weigh the same."""
 
     method: str
     task: str | None
@@ -99,13 +99,13 @@ class Comparison:
 
     def text(self, form: str = "markdown") -> str:
         """As `table`, `json`, `csv`, `markdown` or `latex`."""
-        return tables.written(self, form)
+        return formats.written(self, form)
 
     def __str__(self) -> str:
         return self.text("table")
 
     def _repr_html_(self) -> str:
-        return tables.as_html(self)
+        return formats.as_html(self)
 
 
 def compare(
@@ -128,9 +128,9 @@ def compare(
     """
     require_metric(metric)
     found = find_runs(runs)
-    entries, notes = counting(found, episodes, Trust(game, agent), workers, by)
+    entries, notes = sample_of(found, episodes, Trust(game, agent), workers, by)
     if not entries:
-        raise nothing_to_show(found)
+        raise nothing_counts(found, notes)
     comparison = compared([*map(record_of, entries)], metric, baseline, per_task)
     notes += caveats.of_runs(entries)
     return replace(comparison, notes=notes + comparison.notes, left_out=found.left_out)
@@ -139,31 +139,6 @@ def compare(
 def require_metric(metric: str | None) -> None:
     if metric is not None and metric not in METRICS:
         raise InputError(f"unknown metric '{metric}'. {suggest(metric, METRICS)}")
-
-
-def nothing_to_show(found: Found) -> InputError:
-    reasons = [f"{path}: {why}" for path, why in found.left_out.items()]
-    return InputError(" ".join(["no run is both finished and whole.", *reasons[:3]]))
-
-
-def counting(
-    found: Found, episodes: int | None, trust: Trust, workers: int, by: Sequence[str] = ()
-) -> tuple[list[Entry], list[str]]:
-    """The runs that count, assessed, and a note on those that a sweep has yet to finish."""
-    ready = [run for run in found.runs if run.finished or run.episodes is None]
-    missing, own = found.waiting + len(found.runs) - len(ready), replace(found, runs=ready)
-    assess_all(own, episodes, trust, workers)
-    entries: dict[tuple[str, str, int], Entry] = {}
-    for entry in grouped(own.runs, [by] if isinstance(by, str) else by):
-        first = entries.setdefault((entry.method, entry.task, entry.run.subject.seed), entry)
-        if first is not entry:
-            reason = f"it has the settings and the seed of {first.run.path}, so it is no new run."
-            found.left_out[str(entry.run.path)] = reason
-    note = (
-        f"The sweep has {counted(missing, 'run')} still to finish, which these figures lack. "
-        "Runs that solve their task end first, so the figures may flatter."
-    )
-    return [*entries.values()], [note] * bool(missing)
 
 
 def compared(
@@ -195,12 +170,14 @@ def compared(
             f"With so many methods, each is tested only against {baseline}. See --baseline."
         )
     judge = _Judge(cells, kind, baseline)
-    pairs, several = judge.pairs([None]), len(judge.tasks) > 1
+    methods, several = judge.summaries(None) if judge.shared else [], len(judge.tasks) > 1
+    places = defaultdict(int, {row.method: place for place, row in enumerate(methods)})
+    pairs = sorted(judge.pairs([None]), key=lambda pair: (places[pair.method], places[pair.other]))
     words = f"{'mean' if kind.is_share else 'IQM of'} {'scaled ' * bool(judge.ranges)}{kind.title}"
     return Comparison(
         metric=metric,
         title=words.replace("mean share", "share"),
-        methods=judge.summaries(None) if judge.shared else [],
+        methods=methods,
         pairs=pairs,
         tasks=[row for task in judge.tasks for row in judge.summaries(task)] if several else [],
         task_pairs=judge.pairs(judge.tasks) if per_task and several else [],
@@ -247,11 +224,13 @@ class _Judge:
         records = [record for each in tasks for record in groups[each]]
         solved, trains = sum(each["solved"] for each in records), records[0]["evaluations"]
         plays = all(each["win_rate"] is not None for each in records)
-        wins = [_column(groups[each], "win_rate") for each in tasks]
         spent = sum(each["evaluations_to_solve"] or each["evaluations"] or 0 for each in records)
 
+        def by_task(key: str) -> list[Array]:
+            return [_column(groups[each], key) for each in tasks]
+
         def median(key: str) -> float | None:
-            return float(np.median(_column(records, key))) if trains else None
+            return statistics.median(by_task(key)) if trains else None
 
         average = statistics.mean_share if self._metric.is_share else statistics.trimmed_mean
         return Summary(
@@ -260,8 +239,8 @@ class _Judge:
             runs=len(records),
             estimate=average(strata),
             solved=solved,
-            success=Estimate(solved / len(records), *statistics.wilson(solved, len(records))),
-            win_rate=statistics.mean_share(wins) if plays else None,
+            success=statistics.mean_share(by_task("solved")),
+            win_rate=statistics.mean_share(by_task("win_rate")) if plays else None,
             evaluations_to_solve=median("evaluations_to_solve"),
             seconds_to_solve=median("seconds_to_solve"),
             expected_evaluations=(spent / solved if solved else math.inf) if trains else None,

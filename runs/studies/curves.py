@@ -1,20 +1,18 @@
 """Turning runs' metrics, and a comparison, into charts."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ...games.memory import Array
 from ...viz.charts import Curves, Interval, Intervals, Series
+from ..naming import slug
 from .comparison import Comparison
-from .folders import Line, Run
-
-MOST_LINES = 20_000
-"""Of one run's generations, how many are read for its charts."""
+from .folders import Metrics, Run
 
 _POINTS = 240
+_MOST_PAIRS = 15  # More make a chart taller than a page.
 _GROWTH = {
     "species": ("Species", "species"),
     "links": ("Network growth", "mean links"),
@@ -22,20 +20,8 @@ _GROWTH = {
     "levels": ("The archive", "proven levels"),
 }
 
-type Metrics = dict[str, Array]
-"""A run's figures, by name. Where a generation lacks one, it is not a number."""
 type Methods = Mapping[str, Sequence[Metrics]]
 type Looks = Mapping[str, int]
-
-
-def metrics_of(lines: Sequence[Line]) -> Metrics:
-    rows = [vars(line) | (line.model_extra or {}) for line in lines]
-    names = dict.fromkeys(name for row in rows for name in row)
-    return {name: np.array([row.get(name, math.nan) for row in rows], float) for name in names}
-
-
-def slug(text: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:40].strip("-")
 
 
 def learning(metrics: Metrics) -> list[Curves]:
@@ -171,11 +157,12 @@ def estimates(comparison: Comparison, looks: Looks) -> list[Intervals]:
     rows = [row for row in rows if math.isfinite(row.high)]
     pairs = [
         interval(f"{pair.method} > {pair.other}", pair.method, *pair.improvement)
-        for pair in comparison.pairs
+        for pair in comparison.pairs[:_MOST_PAIRS]
     ]
     missing = " A method is missing if unsolved runs leave its interval no upper end."
     caption = "With 95% intervals." + missing * (len(rows) < len(comparison.methods))
     chance = "With 95% intervals. At the dashed line, neither is better."
+    chance += " The table has the other pairs." * (len(pairs) < len(comparison.pairs))
     charts = [
         Intervals("estimates", "Methods", caption, comparison.title, rows),
         Intervals("improvement", "Pairs", chance, "probability of improvement", pairs, 0.5),

@@ -13,18 +13,19 @@ from pydantic import Field, StrictInt
 
 from ... import games
 from ...evo.algorithm import ALGORITHMS, algorithm_class
-from ...evo.planners import labels
 from ...games import GameSpec, InputError
 from ...games.errors import suggest
 from ...games.settings import Settings
 from ...games.user import code_digest
 from ..agents import find_agent, find_champion, is_planner, new_task
-from ..duels import find_opponents
+from ..duels import find_opponents, sides_of
 from ..experiment import (
-    PATH_KEYS,
     Experiment,
+    agent_beside,
     beside,
+    dotted,
     library_versions,
+    located,
     merge,
     presets,
     read,
@@ -109,15 +110,6 @@ def read_design(file: Path, changes: Mapping[str, Any]) -> Design:
     return Design(plans, sweep.episodes, common.workers)
 
 
-def dotted(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested tables as one, with dotted keys."""
-    flat: dict[str, Any] = {}
-    for key, value in values.items():
-        is_table = isinstance(value, dict)
-        flat |= dotted(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
-    return flat
-
-
 class _Designer:
     def __init__(self, file: Path, sweep: SweepSection, shared: dict[str, Any], seed: int) -> None:
         self._file, self._sweep, self._shared = file, sweep, shared
@@ -128,17 +120,16 @@ class _Designer:
             if not (isinstance(values, list) and values) or key == "workers":
                 raise InputError(f"sweep.vary.{key}: give an experiment's key a list of values.")
         counted = isinstance(seeds := sweep.seeds, int)
-        self._seeds = range(seed, min(seed + seeds, 2**63)) if counted else [*dict.fromkeys(seeds)]
+        self._seeds = (
+            range(seed, 2**63)[: min(seeds, MAX_RUNS + 1)] if counted else [*dict.fromkeys(seeds)]
+        )
         if not self._seeds:
             raise InputError("sweep.seeds is empty.")
         self._methods = self._all_methods()
         self._unused = dict.fromkeys(shared | self._axes, "")
 
     def _located(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        def place(key: str, value: Any) -> Any:
-            return beside(self._file, value) if key in PATH_KEYS else value
-
-        return {key: place(key, value) for key, value in values.items()}
+        return {key: located(self._file, key, value) for key, value in values.items()}
 
     def _all_methods(self) -> list[Method]:
         sweep, usual = self._sweep, self._shared.pop("algorithm.name", None)
@@ -150,10 +141,9 @@ class _Designer:
         for method in sweep.methods:
             if method.algorithm and method.agent:
                 raise InputError(f"{method.label}: for a planner within a run, set episode.agent.")
-            named = method.algorithm or method.agent or usual
-            methods.append(method.model_copy(update={"algorithm": method.algorithm or usual}))
-            if not named:
+            if not (method.algorithm or method.agent or usual):
                 raise InputError(f"the method '{method.label}' names no algorithm or agent.")
+            methods.append(method.model_copy(update={"algorithm": method.algorithm or str(usual)}))
         if usual and not (sweep.methods or usual in names):
             raise InputError(
                 f"algorithm.name = '{usual}' would not run. Add it to sweep.algorithms."
@@ -206,8 +196,7 @@ class _Designer:
         if not method.agent:
             is_known = method.algorithm in ALGORITHMS or method.algorithm in presets()
             return method.algorithm if is_known else beside(self._file, method.algorithm)
-        is_built_in = is_planner(method.agent) and not labels.runs_code(method.agent)
-        return method.agent if is_built_in else beside(self._file, method.agent)
+        return agent_beside(self._file, method.agent)
 
     def _own_game(self, method: Method) -> str:
         if not method.agent:
@@ -270,7 +259,8 @@ class _Designer:
         levels = games.catalogue.names(values.pop("game.test_levels", None) or levels)
         calls, ms = values.pop("episode.calls", None), values.pop("episode.ms", None)
         task = new_task(values.pop("game.name"), levels, values)
-        rival = self._sweep.opponent if games.game_class(task.spec).sides else None
+        rival = self._sweep.opponent if sides_of(task.spec) else None
+        rival = rival and agent_beside(self._file, rival)
         return Tryout(
             seed=0,
             agent=find_agent(source, calls, ms),
@@ -293,9 +283,16 @@ def _digest(subject: Subject) -> str:
         values[key] = [level["text"] for level in values[key]]
     if isinstance(subject, Experiment) and subject.training.generate:
         del values["levels"]
-    for agent in filter(None, map(values.get, ("agent", "opponent"))):
-        agent |= {"label": "", "planner": Path(agent["planner"]).name}
+    if isinstance(subject, Experiment):
+        values["episode"]["agent"] = _without_folder(subject.episode.agent)
+    for agent in filter(None, map(values.get, ("agent", "opponent", "judge"))):
+        agent |= {"label": "", "planner": _without_folder(agent["planner"])}
     return _hashed(values, [*map(code_digest, subject.code)])
+
+
+def _without_folder(label: str) -> str:
+    name, colon, rest = label.partition(":")
+    return Path(name).name + colon + rest
 
 
 def _hashed(*values: Any) -> str:

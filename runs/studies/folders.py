@@ -16,6 +16,7 @@ from ...evo.algorithm import ALGORITHMS
 from ...games import InputError
 from ...games.catalogue import Name, names, natural_order
 from ...games.files import read_text, user_path
+from ...games.memory import Array
 from ...games.settings import Record, Settings
 from ..experiment import Experiment
 from ..folder import MAX_CHECKPOINT_BYTES, RunFolder
@@ -23,7 +24,13 @@ from .assessment import ASSESSMENT_FILE, TRYOUT_FILE, Assessment, Tryout, file_d
 
 MANIFEST_FILE, FAILURE_FILE, RUNS = "sweep.json", "failure.txt", "runs"
 
+MOST_LINES = 20_000
+"""Of one run's generations, how many are read for its charts."""
+
 _DEPTH = 3  # How far below a named folder runs are looked for.
+
+type Metrics = dict[str, Array]
+"""A run's figures, by name. Where a generation lacks one, it is not a number."""
 
 
 class Manifest(Record):
@@ -34,7 +41,7 @@ class Manifest(Record):
     text: str
     settings: dict[str, Any]
     episodes: int = Field(ge=1)
-    runs: dict[Annotated[str, Field(pattern=r"^[^/\\.][^/\\]*$")], str]
+    runs: dict[Annotated[str, Field(pattern=r"^[\w-]+$", max_length=200)], str]
     """Each one's folder, and its method's label."""
 
 
@@ -103,7 +110,7 @@ class Found:
     runs: list[Run] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
     """Each folder that is damaged or has failed, and the reason."""
-    waiting: int = 0
+    waiting: list[Path] = field(default_factory=list)
     """The runs that have not finished a generation yet."""
     sweeps: dict[Path, Manifest] = field(default_factory=dict)
 
@@ -150,8 +157,10 @@ def _add(found: Found, path: Path, label: str, episodes: int | None) -> None:
     except (InputError, OSError) as error:
         found.left_out[str(path)] = str(error).removeprefix(f"{path}{os.sep}")
     else:
-        found.runs += filter(None, [run])
-        found.waiting += run is None
+        if run:
+            found.runs.append(run)
+        else:
+            found.waiting.append(path)
 
 
 def stored_assessment(path: Path, episodes: int | None) -> Assessment | None:
@@ -189,7 +198,8 @@ def _read(path: Path, label: str, episodes: int | None) -> Run | None:
     is_over = (
         last.generation >= (stop.generations or math.inf)
         or standing.seconds >= (stop.seconds or math.inf)
-        or (stop.solved and (standing.progress.finished or bool(best and best.solved)))
+        or (stop.solved and standing.progress.finished)
+        or (stop.solved and experiment.can_be_solved and bool(best and best.solved))
     )
     return Run(
         path=path,
@@ -248,3 +258,9 @@ def read_lines(run: Run, most: int | None = None) -> list[Line]:
         spreads = (space(1, len(rows), most // 2) for space in (np.geomspace, np.linspace))
         rows = [rows[at - 1] for at in np.unique(np.concatenate([*spreads]).round().astype(int))]
     return [_parsed(folder, row) for row in rows]
+
+
+def read_metrics(run: Run, most: int = MOST_LINES) -> Metrics:
+    rows = [vars(line) | (line.model_extra or {}) for line in read_lines(run, most)]
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return {key: np.array([row.get(key, math.nan) for row in rows], float) for key in keys}

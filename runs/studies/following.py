@@ -13,10 +13,11 @@ from ...games import InputError
 from ...games.errors import counted
 from ...games.files import replacing, user_path
 from .. import terminal
-from . import tables
+from . import formats, tables
 
 if TYPE_CHECKING:
     from .comparison import Comparison
+    from .findings import Findings
     from .reporting import Report
     from .sweeping import Sweep
 
@@ -24,7 +25,7 @@ _PLAIN_SECONDS = 10
 
 
 @contextmanager
-def shown() -> Generator[Callable[[Sweep], None]]:
+def counting_runs() -> Generator[Callable[[Sweep], None]]:
     """A bar on a terminal, and elsewhere a line now and then. A failure is told at once."""
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
     bar = Progress(*columns, console=terminal.notes, transient=True, auto_refresh=False)
@@ -71,11 +72,11 @@ def print_sweep(sweep: Sweep) -> None:
 
 
 def chosen_form(form: str | None, out: Path | None) -> str:
-    if form is None and out and out.suffix.lower() not in tables.SUFFIXES:
-        raise InputError(f"{out}: the name must end in one of {', '.join(tables.SUFFIXES)}.")
+    if form is None and out and out.suffix.lower() not in formats.SUFFIXES:
+        raise InputError(f"{out}: the name must end in one of {', '.join(formats.SUFFIXES)}.")
     if out and out.is_dir():
         raise InputError(f"{out}: this is a folder. Give the name of a file.")
-    tables.require_form(form := form or (tables.SUFFIXES[out.suffix.lower()] if out else "table"))
+    formats.require_form(form := form or (formats.SUFFIXES[out.suffix.lower()] if out else "table"))
     return form
 
 
@@ -83,15 +84,27 @@ def print_comparison(comparison: Comparison, form: str, out: Path | None, as_jso
     if out:
         with replacing(user_path(out)) as temporary:
             temporary.write_text(comparison.text(form), "utf-8", "replace", newline="")
-    if out and not as_json:
+    if as_json:
+        print(comparison.text("json"), end="")
+    elif out:
         print(f"Wrote {out}")
     elif form == "table":
-        tables.print_tables(comparison, terminal.out)
+        formats.print_tables(comparison, terminal.out)
     else:
         print(comparison.text(form), end="")
     if out or form == "csv":
         for remark in tables.remarks(comparison):
             terminal.notes.print(remark)
+
+
+def print_findings(findings: Findings) -> None:
+    """The top of a report's page."""
+    terminal.print_listing({"findings": findings.facts})
+    if findings.comparison:
+        for table in tables.tables_of(findings.comparison)[:1]:
+            formats.print_table(table, terminal.out)
+    for note in findings.notes:
+        terminal.out.print(tables.printable(note), style="yellow", soft_wrap=True)
 
 
 def print_report(report: Report) -> None:

@@ -5,18 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ... import games
 from ...evo.matches import Agent
 from ...games import GameSpec, InputError, Level
+from ...games.catalogue import names
 from ...games.errors import suggest
 from ...genomes import Champion, Strategy
-from ..experiment import Experiment
+from ..experiment import Experiment, dotted
 from ..folder import RunFolder
+from ..naming import short_name
 from .assessment import Tryout
-from .design import dotted
 from .folders import Run
 
 type Terms = dict[str, Any]
@@ -39,7 +39,7 @@ def _tag(name: str, *texts: str) -> Tag:
 
 
 def _levels(levels: Sequence[Level]) -> Tag:
-    first, *others = short = [Path(each.name).name.removesuffix(".txt") for each in levels]
+    first, *others = short = [short_name(each.name) for each in levels]
     name = " + ".join(short) if len(short) <= 3 else f"{first} and {len(others):,} more"
     return _tag(name, *sorted(each.text for each in levels))
 
@@ -59,7 +59,7 @@ def _plain(values: Mapping[str, Any]) -> Terms:
 def terms_of(run: Run) -> tuple[Terms, Terms]:
     """All settings but the seed: those of its task, and those of its method."""
     subject, spec = run.subject, run.subject.game
-    name = Path(spec.name).name.removesuffix(".txt")
+    name = short_name(spec.name)
     task: Terms = {"game": _tag(name, spec.source or name), "levels": _levels(subject.levels)}
     seen = _controller_keys(spec)
     task |= _plain({"game": {k: v for k, v in spec.settings.items() if k not in seen}})
@@ -128,7 +128,7 @@ def grouped(runs: Sequence[Run], by: Sequence[str] = ()) -> list[Entry]:
     """
     terms = [*map(terms_of, runs)]
     tasks, methods = [each[0] for each in terms], [each[1] for each in terms]
-    for key in by:
+    for key in names(by):
         if key not in (known := set[str]().union(*tasks, *methods)):
             raise InputError(f"--by {key}: these runs have no such key. {suggest(key, known)}")
         for task, method in zip(tasks, methods, strict=True):
@@ -198,11 +198,11 @@ def shown(value: Any) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _named(things: Sequence[Terms], names: Sequence[str]) -> list[str]:
+def _named(things: Sequence[Terms], wanted: Sequence[str]) -> list[str]:
     """One name for each distinct thing. Two levels may share a file's name, and one have two."""
     given, taken = dict[Hashable, str](), Counter[str]()
     keys = [frozenset(each.items()) for each in things]
-    for key, name in zip(keys, names, strict=True):
+    for key, name in zip(keys, wanted, strict=True):
         if key not in given:
             taken[name] += 1
             given[key] = name if taken[name] == 1 else f"{name} ({taken[name]})"

@@ -11,13 +11,13 @@ from ...evo.evolution import Evolution
 from ...games import InputError
 from ...games.files import replacing
 from ..experiment import Experiment
-from ..folder import RunFolder
+from ..folder import Checkpoint, RunFolder
 from ..running import keeper_of, restored
 from ..session import Session
 from .assessment import TRYOUT_FILE, Assessment, Tryout, assess_agent, assess_champion
 from .design import Subject
 
-type Files = dict[str, str | bytes]
+type Files = dict[str, str | bytes | Checkpoint]
 
 
 class Job(NamedTuple):
@@ -28,7 +28,7 @@ class Job(NamedTuple):
     """For a worker that cannot see `path`, what it holds so far."""
 
 
-class Outcome(NamedTuple):
+class Delivery(NamedTuple):
     assessment: Assessment | None = None
     error: str = ""
     details: str = ""
@@ -41,7 +41,7 @@ class Runner:
     def warm_up(self) -> None:
         """Each run loads what it needs before its clock starts."""
 
-    def do(self, job: Job, check: Callable[[], None] = lambda: None) -> Outcome:
+    def do(self, job: Job, check: Callable[[], None] = lambda: None) -> Delivery:
         if job.files is None:
             return _attempt(job, job.path)
         with tempfile.TemporaryDirectory(prefix="evoplay-") as place:
@@ -65,17 +65,17 @@ def compile_for(subjects: Iterable[Subject]) -> None:
                     search.warm_up()
 
 
-def _attempt(job: Job, path: Path) -> Outcome:
+def _attempt(job: Job, path: Path) -> Delivery:
     try:
         path.mkdir(parents=True, exist_ok=True)
         with (folder := RunFolder(path)).locked():
             if isinstance(job.subject, Experiment):
-                return Outcome(_evolve(job.subject, folder, job.episodes))
+                return Delivery(_evolve(job.subject, folder, job.episodes))
             job.subject.save(path / TRYOUT_FILE)
-            return Outcome(assess_agent(job.subject, job.episodes, lambda: None))
+            return Delivery(assess_agent(job.subject, job.episodes, lambda: None))
     except (Exception, SystemExit) as error:  # Whatever one run raises, the others go on.
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        return Outcome(error=f"{kind}{error}", details=traceback.format_exc())
+        return Delivery(error=f"{kind}{error}", details=traceback.format_exc())
 
 
 def _evolve(experiment: Experiment, folder: RunFolder, episodes: int) -> Assessment:
@@ -89,22 +89,26 @@ def _evolve(experiment: Experiment, folder: RunFolder, episodes: int) -> Assessm
 
 
 def pack(path: Path) -> Files:
-    """A folder's files. Those that may name the user's code go as text, for `Parcel` to mend."""
-    files = [each for each in path.rglob("[!.]*") if each.is_file()]
-    files.sort(key=lambda file: file.suffix == ".npz")  # A checkpoint relies on the metrics.
-    return {
-        file.relative_to(path).as_posix(): (
-            file.read_bytes().decode(errors="replace")
-            if file.suffix == ".json"
-            else file.read_bytes()
-        )
-        for file in files
-    }
+    """A folder's files. Those that may name the user's code are opened, for `Parcel` to mend."""
+    folder, files = RunFolder(path), [each for each in path.rglob("[!.]*") if each.is_file()]
+    files.sort(key=lambda file: file == folder.checkpoint_file)  # It relies on the metrics.
+    return {file.relative_to(path).as_posix(): _opened(file, folder) for file in files}
+
+
+def _opened(file: Path, folder: RunFolder) -> str | bytes | Checkpoint:
+    with suppress(InputError):  # The run itself reports a damaged one.
+        if file == folder.checkpoint_file and (checkpoint := folder.read_checkpoint()):
+            return checkpoint
+    content = file.read_bytes()
+    return content.decode(errors="replace") if file.suffix == ".json" else content
 
 
 def unpack(files: Files, path: Path) -> None:
     for name, content in files.items():
         if (inner := PurePosixPath(name)).is_absolute() or ".." in inner.parts:
             raise InputError(f"a worker sent the file '{name}', which lies outside its run.")
+        if isinstance(content, Checkpoint):
+            RunFolder(path).write_checkpoint(content)
+            continue
         with replacing(path / inner) as temporary:
             temporary.write_bytes(content.encode() if isinstance(content, str) else content)

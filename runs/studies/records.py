@@ -8,7 +8,7 @@ from ...games import InputError
 from ...games.catalogue import Name
 from .folders import find_runs, read_lines
 from .grouping import Entry, Tag, grouped, terms_of
-from .retesting import Trust, assess_all
+from .reassessing import Trust, assess_all
 
 type Record = dict[str, Any]
 

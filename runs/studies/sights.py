@@ -1,10 +1,8 @@
 """What a report plays again in order to show it: a champion, and a run's latest population."""
 
-import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
@@ -22,13 +20,14 @@ from ...genomes.episodes import perform
 from ...genomes.genome import as_shown, packed
 from ...genomes.levels.proof import Proof
 from ...viz.charts import Endings
-from ...viz.portraits import level_picture, save_portrait
+from ...viz.portraits import level_picture
 from ...viz.report import Picture
 from ..experiment import Experiment
 from ..folder import RunFolder
+from ..naming import short_name, slug
+from ..portraits import content_of, save_portrait
 from ..running import keeper_of, restored
 from .assessment import assessed_task
-from .curves import slug
 from .folders import Run
 
 _FILM_SECONDS, _FILM_TICKS = 30, 1000
@@ -37,10 +36,8 @@ _MOST_PLAYERS = 500
 
 def film(run: Run, experiment: Experiment, title: str) -> Picture:
     """The start of the champion's first fresh episode. `run` has been assessed."""
-    task, genome = (
-        assessed_task(experiment),
-        Champion.load(RunFolder(run.path).champion_file).genome,
-    )
+    task = assessed_task(experiment)
+    genome = Champion.load(RunFolder(run.path).champion_file).genome
     game, [[seed], *_] = task.games[0], task.seeds(1, experiment.seed, EVALUATION).tolist()
     most = min(round(_FILM_SECONDS * game.ticks_per_second), _FILM_TICKS)
     if task.episode.agent or isinstance(genome, Strategy):
@@ -55,16 +52,15 @@ def film(run: Run, experiment: Experiment, title: str) -> Picture:
         moments = partial(perform, game, packed(shown), seed, task.episode)
     show = viz.Show(game, lambda: islice(moments(), most), title, shown)
     is_cut = next(islice(moments(), most, None), None) is not None
-    caption = f"{title} plays {Path(game.level.name).name}{', for as long as fits here' * is_cut}."
-    return _made("champion.gif", caption, partial(viz.save_film, show))
+    caption = f"{title} plays {short_name(game.level.name)}{', for as long as fits here' * is_cut}."
+    return Picture("champion.gif", content_of(partial(viz.save_film, show), "gif"), caption)
 
 
 def diagram(run: Run, number: int, title: str) -> Picture:
     champion = Champion.load(RunFolder(run.path).champion_file)
     caption = f"{title}, from generation {champion.generation:,} of {run.path}."
-    return _made(
-        f"diagram-{number}.svg", caption, lambda path: save_portrait(champion, path, title)
-    )
+    content = content_of(lambda path: save_portrait(champion, path, title), "svg")
+    return Picture(f"diagram-{number}.svg", content, caption)
 
 
 def best_level(run: Run, experiment: Experiment, number: int, title: str) -> list[Picture]:
@@ -74,13 +70,7 @@ def best_level(run: Run, experiment: Experiment, number: int, title: str) -> lis
     if (picture := level_picture(games.build(experiment.game, level))) is None:
         return []
     caption = f"{title}. All the levels are in {RunFolder(run.path).gallery_file}."
-    return [_made(f"level-{number}.png", caption, picture.image.save)]
-
-
-def _made(name: str, caption: str, save: Callable[[Path], None]) -> Picture:
-    with tempfile.TemporaryDirectory() as folder:
-        save(path := Path(folder, name))
-        return Picture(name, path.read_bytes(), caption)
+    return [Picture(f"level-{number}.png", content_of(picture.image.save, "png"), caption)]
 
 
 def last_endings(run: Run, experiment: Experiment, level: Level) -> Array | None:
@@ -108,5 +98,5 @@ def deaths(
         every = np.concatenate(parts)
         failed = every[every["outcome"] != WIN]
         failures[label] = np.column_stack([failed["x"], failed["y"]]), len(every)
-    name = Path(level.name).name.removesuffix(".txt")
+    name = short_name(level.name)
     return [Endings(f"deaths-{number}-{slug(name)}", name, "", picture, failures)]

@@ -1,7 +1,6 @@
 """Doing the runs of a sweep that its folder lacks."""
 
 import os
-import re
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,10 +17,11 @@ from ...games.files import read_text, replacing, user_path
 from ..evaluation import require_workers
 from ..experiment import MAX_CHARACTERS
 from ..folder import RESULTS, RunFolder
+from ..naming import slug
 from .assessment import ASSESSMENT_FILE, file_digest
 from .design import Design, Plan, read_design
 from .folders import FAILURE_FILE, MANIFEST_FILE, RUNS, Manifest, stored_assessment
-from .jobs import Job, Outcome, Runner, compile_for, pack, unpack
+from .jobs import Delivery, Job, Runner, compile_for, pack, unpack
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def sweep(
     place = RESULTS / path.stem if out is None else user_path(out)
     code = {each for plan in design.plans for each in plan.subject.code}
     with connected(cluster, code) as hire:
-        is_old = (place / MANIFEST_FILE).exists()
+        is_old = (place / MANIFEST_FILE).exists() or any((place / RUNS).glob("*seed*-*"))
         with (folder := RunFolder(place) if is_old else RunFolder.create(place, "")).locked():
             paths = _paths(design, place / RUNS)
             manifest = Manifest(
@@ -95,9 +95,7 @@ def _paths(design: Design, runs: Path) -> list[Path]:
 def _folder_name(plan: Plan) -> str:
     levels = plan.subject.levels
     place = Path(levels[0].name if len(levels) == 1 else plan.subject.game.name).stem
-    words = (
-        re.sub(r"[^a-z0-9]+", "-", each.lower())[:30].strip("-") for each in (plan.label, place)
-    )
+    words = slug(plan.label), slug(place)
     return "-".join([*filter(None, words), f"seed{plan.subject.seed}", plan.key])
 
 
@@ -116,18 +114,18 @@ def _carry_on(
     ]
     skipped = len(paths) - len(jobs)
     progress(now := Sweep(place, len(paths), skipped, skipped, {}))
-    with closing(_outcomes(jobs, workers or os.process_cpu_count() or 1, hire)) as outcomes:
-        for job, outcome in outcomes:
-            _keep(outcome, job.path)
-            failed = now.failed | {str(job.path): outcome.error} if outcome.error else now.failed
-            done = now.finished + (not outcome.error)
+    with closing(_deliveries(jobs, workers or os.process_cpu_count() or 1, hire)) as deliveries:
+        for job, delivery in deliveries:
+            _keep(delivery, job.path)
+            failed = now.failed | {str(job.path): delivery.error} if delivery.error else now.failed
+            done = now.finished + (not delivery.error)
             progress(now := Sweep(place, len(paths), done, skipped, failed))
     return now
 
 
-def _outcomes(
+def _deliveries(
     jobs: Sequence[Job], workers: int, hire: Hire | None
-) -> Generator[tuple[Job, Outcome]]:
+) -> Generator[tuple[Job, Delivery]]:
     if not jobs:
         return
     if hire:
@@ -140,16 +138,16 @@ def _outcomes(
         results = delegated(Deputies(min(workers, len(jobs)), Runner()), Runner.do, jobs)
     with closing(results):
         for job, result in results:
-            yield job, Outcome(error=str(result)) if isinstance(result, WorkerDied) else result
+            yield job, Delivery(error=str(result)) if isinstance(result, WorkerDied) else result
 
 
-def _keep(outcome: Outcome, path: Path) -> None:
+def _keep(delivery: Delivery, path: Path) -> None:
     """The assessment is written last. A run is finished if, and only if, it has one."""
-    unpack(outcome.files, path)
-    if outcome.assessment:
+    unpack(delivery.files, path)
+    if delivery.assessment:
         (path / FAILURE_FILE).unlink(missing_ok=True)
         signed = {"champion": file_digest(RunFolder(path).champion_file)}
-        outcome.assessment.model_copy(update=signed).save(path / ASSESSMENT_FILE)
+        delivery.assessment.model_copy(update=signed).save(path / ASSESSMENT_FILE)
     else:
         with replacing(path / FAILURE_FILE) as temporary:
-            temporary.write_text(f"{outcome.error}\n\n{outcome.details}", "utf-8", "replace")
+            temporary.write_text(f"{delivery.error}\n\n{delivery.details}", "utf-8", "replace")

@@ -131,3 +131,11 @@ def test_a_cut_champion_is_refused(evoplay, small_run):
     file = small_run(generations=1).champion
     file.write_bytes(file.read_bytes()[:200])
     assert evoplay("eval run").refused("champion.json", "damaged")
+
+
+def test_watch_tells_once_how_the_episode_ends(evoplay):
+    terms = "astar --calls 50 --set episode.max_ticks=9"
+    score = evoplay(f"eval {terms} --json").json["mean_score"]
+    answer = evoplay(f"watch {terms} --out film.gif")
+    assert answer.err.count(f"meadow: unfinished with score {score:.4g} after 9 ticks.") == 1
+    assert evoplay(f"watch {terms} --out film.doc").refused(".gif")

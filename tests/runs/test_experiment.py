@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from evoplay.games import InputError
-from evoplay.runs.experiment import parse_assignments, resolve
+from evoplay.runs.experiment import assignment, parse_assignments, resolve
 
 LEVEL = "-M------F-\nXXXXXXXXXX\n"
 FILE = 'seed = 3\n[game]\nlevels = ["flat.txt"]\ntimer = 30  # café\n[algorithm]\npopulation = 20\n'
@@ -75,3 +75,10 @@ def test_a_mistake_on_the_command_line_is_not_blamed_on_the_file():
 def test_set_takes_toml_or_a_plain_word():
     given = ["a=1", "b = false", "c=fire", "d=[1, 2]", "e=x=y"]
     assert parse_assignments(given) == {"a": 1, "b": False, "c": "fire", "d": [1, 2], "e": "x=y"}
+
+
+@pytest.mark.parametrize(
+    "value", ["fire", "12", "a b", True, 0.5, ["é", [1]], {"algorithm.population": [1, 2]}]
+)
+def test_an_assignment_is_read_as_it_was_written(value):
+    assert parse_assignments([assignment("a.b", value)]) == {"a.b": value}

@@ -8,10 +8,18 @@ import os
 import random
 import re
 import shutil
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
+import tomli_w
+
+from evoplay import runs
+from evoplay.games import InputError
+from evoplay.runs import tournaments
+from evoplay.runs.studies.design import read_design
 
 ROUNDS = int(os.environ.get("EVOPLAY_FUZZ", "6"))
 ROOT = Path(__file__).parents[2]
@@ -161,3 +169,77 @@ def test_agents_that_people_type(evoplay):
         words = damaged_text(label, dice).replace("\n", "")
         terms = "--game wharf --level wharf_lvl0 --calls 9 --set episode.max_ticks=3 --workers 1"
         require_calm(evoplay(f"eval {terms} -- {words or 'x'}"))
+
+
+SWEEP = """
+seed = 3
+[sweep]
+seeds = 2
+episodes = 1
+algorithms = ["neat"]
+games = ["platformer"]
+levels = ["meadow", ["kilns", "cavern"]]
+opponent = "random"
+methods = [{label = "idle", agent = "random", set = {episode.calls = 5}}]
+vary = {algorithm.population = [6], game.mode = ["small"]}
+[algorithm]
+name = "neat"
+[episode]
+max_ticks = 9
+[stop]
+generations = 2
+"""
+
+
+def test_sweep_files():
+    file, values = Path("sweep.toml"), json.dumps(tomllib.loads(SWEEP))
+    for seed in range(4 * ROUNDS):
+        dice = random.Random(seed)
+        other = json.loads(damaged_json(values, dice).replace("null", '"none"'))
+        for text in damaged_text(SWEEP, dice), tomli_w.dumps(other):
+            file.write_text(text)
+            with suppress(InputError):
+                assert read_design(file, {}).plans
+
+
+def damage(file, dice):
+    if dice.random() < 0.1:
+        file.unlink()
+    elif dice.random() < 0.1:
+        file.write_bytes(file.read_bytes()[: dice.randrange(file.stat().st_size)])
+    elif file.suffix == ".npz":
+        damage_checkpoint(file, dice)
+    else:
+        lines = file.read_text().splitlines() if file.suffix == ".jsonl" else [file.read_text()]
+        at = dice.randrange(len(lines))
+        lines[at] = damaged_json(lines[at], dice)
+        file.write_text("\n".join(lines) + "\n")
+
+
+def test_stored_sweeps(evoplay):
+    Path("sweep.toml").write_text(SWEEP.replace(', ["kilns", "cavern"]', ""))
+    whole = runs.sweep("sweep.toml", workers=1).folder
+    kinds = ["sweep.json", "tryout.json", "assessment.json", "experiment.json", "metrics.jsonl"]
+    kinds += ["checkpoint.npz", "champion.json"]
+    for seed in range(2 * ROUNDS):
+        dice, folder = random.Random(seed), shutil.copytree(whole, Path(f"sweep{seed}"))
+        damage(dice.choice(sorted(folder.rglob(kinds[seed % len(kinds)]))), dice)
+        require_calm(evoplay(f"compare {folder} --workers 1"))
+        metric = dice.choice(["score", "evaluations", "seconds", "fitness"])
+        require_calm(evoplay(f"compare {folder} --workers 1 --episodes 2 --metric {metric} --json"))
+        if seed % 13 == 12:  # A page is slow, so only a longer search draws any.
+            require_calm(evoplay(f"report {folder}"))
+        again = evoplay(f"sweep sweep.toml --workers 1 --out {folder} --json")
+        assert again.json["finished"] + len(again.json["failed"]) == 4
+
+
+@pytest.mark.parametrize("game", ["wharf --level wharf_lvl0", "skirmish"])
+def test_stored_tournaments(evoplay, monkeypatch, game):
+    monkeypatch.setattr(tournaments, "draw_heat_maps", lambda result: None)
+    line = f"tournament random random-search --game {game} --calls 9 --episodes 2 --workers 1"
+    line += " --set episode.max_ticks=3 --out"
+    assert evoplay(f"{line} whole").status == 0
+    for seed in range(3 * ROUNDS):
+        folder = shutil.copytree("whole", Path(f"cup{seed}"))
+        damage(folder / "episodes.jsonl", random.Random(seed))
+        require_calm(evoplay(f"{line} {folder}"))

@@ -73,3 +73,11 @@ def test_the_chance_of_improvement_points_the_way_of_the_test_when_counts_differ
     low, high, few = np.arange(30.0), np.arange(30.0) + 100, np.arange(2.0)
     strong, weak = [high, few, few], [low, few + 5, few + 5]
     assert rank_test(strong, weak) < 0.001 and improvement(strong, weak).low > 0.5
+
+
+def test_a_small_stratum_counts_as_if_its_values_were_repeated():
+    few, many = np.array([1.0, 20]), np.array([2.0, 3, 5, 8, 13, 40])
+    repeated = np.concatenate([few.repeat(3), many])  # 1 1 1 | 2 3 5 8 13 20 | 20 20 40
+    assert trimmed_mean([few, many]).value == pytest.approx(51 / 6)
+    assert trimmed_mean([few, many], 0).value == pytest.approx(repeated.mean())
+    assert statistics.median([many]) == 6.5 and statistics.median([many[1:]]) == 8

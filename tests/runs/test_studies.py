@@ -5,6 +5,7 @@ import io
 import json
 import math
 import shutil
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -70,6 +71,36 @@ def test_tasks_share_one_scale_and_totals_cover_only_common_ones():
     result = compared([*given, *records("a", [9e9], "extra")])
     assert {row.method: row.estimate.value for row in result.methods} == {"a": 0.5, "b": 0.375}
     assert any("share 2 of 3 tasks" in note for note in result.notes)
+
+
+def test_tasks_weigh_the_same_however_many_runs_they_have():
+    def method(name, easy, hard):
+        wins = records(name, [1] * easy, "easy", costs=[10] * easy)
+        return wins + records(name, [0] * hard, "hard", costs=[None] * hard)
+
+    for row in compared(method("a", 9, 3) + method("b", 2, 10)).methods:
+        assert (row.estimate.value, row.success.value) == pytest.approx((0.5, 0.5))
+        assert row.evaluations_to_solve == math.inf
+
+
+def test_an_unfinished_sweep_counts_only_the_seeds_before_its_first_gap(study, evoplay):
+    shutil.copytree(study, "study")
+    shutil.rmtree(next(Path("study/runs").glob("img*-seed2-*")))
+    result = runs.compare("study")
+    assert [row.runs for row in result.methods] == [2, 2] and "1 run still" in result.notes[0]
+    shutil.rmtree(next(Path("study/runs").glob("idle*-seed0-*")))
+    assert evoplay("compare study").refused("2 runs still to finish")
+
+
+def test_a_run_that_has_won_only_a_sample_of_its_levels_is_not_finished():
+    def halt(now):
+        if now.result.solved:
+            now.halt()
+
+    sample = {"training.batch": 1, "training.retest_levels": 1}
+    terms = {"level": ["orchard", "meadow"], "settings": sample, "generations": 300, "workers": 1}
+    [record] = runs.load(runs.run(callback=halt, **terms).run)
+    assert record["solved"] and not record["finished"]
 
 
 def test_three_runs_are_called_too_few_however_they_fall():
@@ -169,6 +200,20 @@ def test_names_stay_text_in_every_format(study):
     assert "<img" not in result._repr_html_() and NASTY in str(result)
 
 
+def test_json_goes_to_standard_output_and_a_file_keeps_its_own_format(study, evoplay):
+    assert evoplay(f"compare {study.folder} --json --out table.tex").json["metric"] == "score"
+    assert r"\toprule" in Path("table.tex").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed.")
+def test_wide_and_long_latex_tables_fit_their_pages():
+    given = [each for at in range(11) for each in records(f"{NASTY} {at}", [at, 2 * at])]
+    start = r"\documentclass{article}\usepackage{booktabs, graphicx}\begin{document}"
+    Path("paper.tex").write_text(f"{start}\n{compared(given).text('latex')}\\end{{document}}")
+    log = subprocess.check_output(["pdflatex", "-interaction=nonstopmode", "paper"], text=True)
+    assert "Overfull" not in log and "too large" not in log
+
+
 def test_pandas_takes_the_records(study):
     pandas = pytest.importorskip("pandas")
     table = pandas.DataFrame(runs.load(study))
@@ -188,7 +233,9 @@ def test_things_show_themselves_in_a_notebook(small_run):
 
 def test_the_command_in_a_runs_report_repeats_it(small_run, evoplay, history):
     small_run(level="kilns", seed=3)
-    page = Path(evoplay("report run --json").json["page"]).read_text()
+    said = " ".join(evoplay("report run").out.split())
+    assert said.index("task kilns solved no generations 3") < said.index("Wrote run/report.html")
+    page = Path("run/report.html").read_text()
     command = page.partition("evoplay run ")[2].partition("<")[0]
     assert history(evoplay(f"run {command} --json").json["run"]) == history("run")
     made = {file.name for file in Path("run/report-figures").iterdir()}

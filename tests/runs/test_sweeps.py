@@ -13,7 +13,10 @@ import pytest
 
 from evoplay import runs
 from evoplay.evo import cluster, deputies, evaluator
+from evoplay.evo.parcels import Parcel
 from evoplay.games import InputError
+from evoplay.runs.experiment import resolve
+from evoplay.runs.studies import jobs
 from evoplay.runs.studies.design import read_design
 
 SMALL = """
@@ -101,6 +104,51 @@ def test_a_sweep_does_only_what_is_missing_and_its_runs_are_ordinary(evoplay, hi
     assert history(records["Mine population=14", 2]["run"]) == history(alone.run)
 
 
+PLANNER = """
+from evoplay.evo.planners import Planner
+
+class Mine(Planner):
+    class Options(Planner.Options):
+        pace: float = 0.5
+
+    def choose(self):
+        return self.model.moves[0]
+"""
+
+
+def test_a_sweep_and_its_files_can_move_and_start_from_any_folder(monkeypatch):
+    (home := Path("мои опыты [1]")).joinpath("my levels").mkdir(parents=True)
+    write("-" * 30 + "\n" + "X" * 30, home / "my levels/平地.txt"), write(PLANNER, home / "mine.py")
+    text = """
+    [sweep]
+    seeds = 1
+    episodes = 1
+    levels = ["my levels/*.txt"]
+    agents = ["mine.py:Mine:pace=0.25"]
+    methods = [{label = "調整", algorithm = "tune", set.episode.agent = "mine.py:Mine"}]
+    [algorithm]
+    population = 4
+    [episode]
+    max_ticks = 3
+    [stop]
+    generations = 1
+    """
+    assert runs.sweep(write(text, home / "study.toml"), out=home / "out", workers=1).finished == 2
+    monkeypatch.chdir(home.rename("moved"))
+    Path("out/sweep.json").unlink()
+    assert runs.sweep("study.toml", out="out", workers=1).skipped == 2
+    assert {row.method for row in runs.compare("out").methods} == {"調整", "mine.py:Mine:pace=0.25"}
+
+
+def test_a_tuned_planner_comes_home_from_another_machine_and_can_be_resumed():
+    write(PLANNER, "mine.py")
+    settings = {"algorithm.population": 4, "episode.max_ticks": 3, "stop.generations": 1}
+    experiment = resolve("tune", settings | {"episode.agent": "mine.py:Mine", "workers": 1})
+    job = jobs.Job(experiment, 1, Path("run"), files={})
+    jobs.unpack(Parcel(jobs.Runner(), ["mine.py"]).call(jobs.Runner.do, job).files, job.path)
+    assert runs.resume("run", agent="mine.py:Mine", generations=2).generations == 2
+
+
 def test_a_key_goes_only_to_the_methods_and_games_that_have_it():
     text = """
     [sweep]
@@ -125,6 +173,7 @@ def test_a_key_goes_only_to_the_methods_and_games_that_have_it():
         ("seeds = 2", 'games = ["platformer", "skirmish"]', ["two players"]),
         ("seeds = 2", 'agents = ["rhea:lenght=3"]', ["lenght"]),
         ("seeds = 2", "seeds = 1000000000", ["at most"]),
+        ("seeds = 2", f"seeds = {2**63}", ["at most"]),
         ("seeds = 2", "seeds = []", ["empty"]),
         ("seeds = 2", "vary.stop.solved = true", ["list of values"]),
         ("seeds = 2", "vary.seed = [1]", ["sweep.seeds"]),

@@ -1,0 +1,24 @@
+"""Short names for games and levels, in titles and in the names of files."""
+
+import re
+from pathlib import Path
+
+
+def short_name(path: str) -> str:
+    return Path(path).name.removesuffix(".txt")
+
+
+def place_name(game: str, level: str) -> str:
+    """The level's, or the game's if it has no levels."""
+    return short_name(game if level == "default" else level)
+
+
+def short_names(paths: list[str]) -> list[str]:
+    """Without their folders, unless that makes two alike."""
+    short = [*map(short_name, paths)]
+    return short if len(set(short)) == len(short) else paths
+
+
+def slug(text: str) -> str:
+    """What any file system and any shell takes as it is. It may be empty."""
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:30].strip("-")
