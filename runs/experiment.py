@@ -35,6 +35,7 @@ from .agents import (
     require_player,
     with_weights,
 )
+from .naming import command
 
 MAX_CHARACTERS = 1_000_000
 
@@ -242,11 +243,13 @@ def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
     if name in ALGORITHMS:
         values = {"algorithm": {"name": name}}
     elif (path / CHAMPION_FILE).is_file():
-        raise InputError(f"{name}: this is a run's folder. Go on with `evoplay resume {name}`.")
+        raise InputError(f"{name}: this is a run's folder. Go on with `{command('resume', name)}`.")
     elif path.is_file() or path.suffix:
         values = read_file(path)
         if "sweep" in values:
-            raise InputError(f"{name}: this describes a sweep. Run it with `evoplay sweep {name}`.")
+            raise InputError(
+                f"{name}: this describes a sweep. Run it with `{command('sweep', name)}`."
+            )
     else:
         hint = suggest(name, [*ALGORITHMS, *presets()])
         raise InputError(f"'{name}' is no experiment file, preset or algorithm. {hint}")

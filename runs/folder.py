@@ -24,6 +24,7 @@ from ..games.memory import Array
 from ..games.settings import Settings
 from .agents import CHAMPION_FILE
 from .experiment import Experiment
+from .naming import command
 
 RESULTS = Path("results")
 MAX_CHECKPOINT_BYTES = 8 << 30
@@ -90,7 +91,7 @@ class RunFolder:
         if any(file.exists() for file in (*files, self.metrics_file, self.log_file)):
             raise InputError(
                 f"{self.path}: this folder already holds a run. Go on with it by "
-                f"`evoplay resume {self.path}`, or choose another --out."
+                f"`{command('resume', self.path)}`, or choose another --out."
             )
 
     @contextmanager

@@ -1,6 +1,7 @@
-"""Short names for games and levels, in titles and in the names of files."""
+"""How games, levels and commands are written in titles, messages and the names of files."""
 
 import re
+import shlex
 from pathlib import Path
 
 
@@ -22,3 +23,8 @@ def short_names(paths: list[str]) -> list[str]:
 def slug(text: str) -> str:
     """What any file system and any shell takes as it is. It may be empty."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[:30].strip("-")
+
+
+def command(*words: object) -> str:
+    """A line that a shell takes as it is, whatever is in its paths."""
+    return shlex.join(["evoplay", *map(str, words)])

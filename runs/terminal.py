@@ -3,7 +3,6 @@
 import dataclasses
 import json
 import os
-import shlex
 import sys
 import time
 from collections.abc import Generator, Mapping
@@ -17,6 +16,7 @@ from rich.progress import Progress as Bar
 from rich.table import Table
 
 from ..games.compiling import on_compile
+from .naming import command
 
 if TYPE_CHECKING:
     from .evaluation import Progress
@@ -84,7 +84,7 @@ def print_json(value: Any) -> None:
 def print_next(suggestions: Mapping[str, list[Any]]) -> None:
     """Name the commands to try, each with its purpose."""
     print("Next:")
-    lines = {why: shlex.join(["evoplay", *map(str, words)]) for why, words in suggestions.items()}
+    lines = {why: command(*words) for why, words in suggestions.items()}
     for why, line in lines.items():
         print(f"  {line:<{max(map(len, lines.values()))}}  # {why}")
 

@@ -99,7 +99,8 @@ class Curves(Chart):
 
 
 class Interval(NamedTuple):
-    label: str
+    names: Sequence[str]
+    """One, or two of which the first is to beat the second."""
     look: int
     value: float
     low: float
@@ -203,7 +204,7 @@ def _(chart: Curves) -> Figure:
 
 @_draw.register
 def _(chart: Intervals) -> Figure:
-    labels = [_short(row.label, 54) for row in chart.rows]
+    labels = [" > ".join(_short(e, 52 // len(row.names)) for e in row.names) for row in chart.rows]
     figure = Figure((COLUMN, 0.75 + 0.3 * len(labels)), layout="constrained")
     axes = figure.subplots()
     for place, (_, look, value, low, high) in enumerate(chart.rows):
@@ -215,7 +216,8 @@ def _(chart: Intervals) -> Figure:
     if chart.mark is not None:
         places = np.arange(len(labels))
         dashed: Any = {"color": LIGHT["muted"], "linewidth": 0.8, "linestyle": (0, (2, 1))}
-        axes.vlines(chart.mark, places - 0.15, places + 0.4, **dashed)  # Between the names.
+        marks = np.full(len(labels), chart.mark)
+        axes.vlines(marks, places - 0.15, places + 0.4, **dashed)  # Between the names.
     axes.set(xlabel=chart.across, yticks=[], ylim=(len(labels) - 0.6, -0.7), title=chart.title)
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(_number))

@@ -1,11 +1,11 @@
 """Commands that start and carry on runs."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from ..naming import command
 from .options import (
     Folder,
     Game,
@@ -139,4 +139,4 @@ def init(
         print(reference.template(what, changes, Path()), end="")
     else:
         reference.write_template(what, changes, out)
-        print(f"Wrote {out}. Edit it, and then: evoplay run {shlex.quote(str(out))}")
+        print(f"Wrote {out}. Edit it, and then: {command('run', out)}")

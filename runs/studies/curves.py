@@ -150,13 +150,13 @@ def solving(methods: Mapping[str, Sequence[Run]], looks: Looks, across: str) -> 
 
 
 def estimates(comparison: Comparison, looks: Looks) -> list[Intervals]:
-    def interval(label: str, method: str, value: float, *ends: float | None) -> Interval:
-        return Interval(label, looks[method], value, *(value if e is None else e for e in ends))
+    def interval(names: Sequence[str], value: float, *ends: float | None) -> Interval:
+        return Interval(names, looks[names[0]], value, *(value if e is None else e for e in ends))
 
-    rows = [interval(row.method, row.method, *row.estimate) for row in comparison.methods]
+    rows = [interval([row.method], *row.estimate) for row in comparison.methods]
     rows = [row for row in rows if math.isfinite(row.high)]
     pairs = [
-        interval(f"{pair.method} > {pair.other}", pair.method, *pair.improvement)
+        interval([pair.method, pair.other], *pair.improvement)
         for pair in comparison.pairs[:_MOST_PAIRS]
     ]
     missing = " A method is missing if unsolved runs leave its interval no upper end."

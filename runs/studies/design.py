@@ -9,7 +9,13 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field, StrictInt
+from pydantic import (
+    Field,
+    StrictInt,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from ... import games
 from ...evo.algorithm import ALGORITHMS, algorithm_class
@@ -76,6 +82,14 @@ class SweepSection(Settings):
     """The fresh episodes on each level, for each champion and for each seed of an agent."""
     opponent: str | None = None
     """With two players, whom `agents` meet."""
+
+    @field_validator("seeds", mode="wrap")
+    @classmethod
+    def _explain_seeds(cls, given: Any, check: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return check(given)
+        except ValidationError:  # It would name each kind of value that was tried.
+            raise ValueError("give a count from 1, or a list of seeds from 0") from None
 
 
 class Plan(NamedTuple):

@@ -1,7 +1,5 @@
 """What a report gives in order that its runs can be repeated: their settings and commands."""
 
-import os
-import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -9,6 +7,7 @@ from ...evo.planners import labels
 from ...viz.report import Listing
 from ..experiment import Experiment, assignment
 from ..folder import RunFolder
+from ..naming import command
 from . import tables
 from .folders import Manifest, Run
 from .grouping import Entry, shown, terms_of
@@ -34,9 +33,10 @@ def commands(sweeps: Iterable[Manifest], entries: Sequence[Entry]) -> list[Listi
     listings = []
     for manifest in sweeps:
         sets = [word for each in manifest.settings.items() for word in ("--set", assignment(*each))]
-        command = ["evoplay", "sweep", manifest.file, *sets, "--out", "repeat"]
         listings += [
-            Listing("To repeat the sweep", shlex.join(command)),
+            Listing(
+                "To repeat the sweep", command("sweep", manifest.file, *sets, "--out", "repeat")
+            ),
             Listing(manifest.file, manifest.text),
         ]
     lone = [entry.run for entry in entries if entry.run.episodes is None]
@@ -53,8 +53,8 @@ def _repeating(run: Run) -> str:
     """By generations, since a limit on time does not repeat."""
     if not (isinstance(experiment := run.subject, Experiment) and run.last):
         return ""
-    words = ["evoplay", "run", os.fspath(RunFolder(run.path).experiment_file)]
+    words = ["run", str(RunFolder(run.path).experiment_file)]
     words += ["--generations", str(run.last.generation)]
     words += ["--game", experiment.game.name] * experiment.game.runs_code
     words += ["--agent", experiment.episode.agent] * labels.runs_code(experiment.episode.agent)
-    return shlex.join(words)
+    return command(*words)

@@ -14,8 +14,9 @@ import pytest
 
 from evoplay import games, runs
 from evoplay.genomes import Champion
-from evoplay.runs.studies import sights
+from evoplay.runs.studies import curves, sights
 from evoplay.runs.studies.comparison import compared
+from evoplay.viz.charts import rendered
 
 NASTY = r"=<img src=x onerror=alert(1)> $\input{x}$ 100% a_b|c"
 STUDY = f"""
@@ -212,6 +213,18 @@ def test_wide_and_long_latex_tables_fit_their_pages():
     Path("paper.tex").write_text(f"{start}\n{compared(given).text('latex')}\\end{{document}}")
     log = subprocess.check_output(["pdflatex", "-interaction=nonstopmode", "paper"], text=True)
     assert "Overfull" not in log and "too large" not in log
+
+
+def test_the_chart_of_pairs_starts_with_the_best_and_keeps_both_names():
+    scores = {"worst" * 20: [0, 1], "middle": [2, 3], "best": [4, 5]}
+    result = compared([each for name, own in scores.items() for each in records(name, own)])
+    _, pairs = curves.estimates(result, dict.fromkeys(scores, 0))
+    texts = [*ElementTree.fromstring(rendered(pairs, ["svg"])["svg"]).itertext()]
+    assert [each[:11] for each in texts if " > " in each] == [
+        "best > midd",
+        "best > wors",
+        "middle > wo",
+    ]
 
 
 def test_pandas_takes_the_records(study):

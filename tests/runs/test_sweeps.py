@@ -174,6 +174,7 @@ def test_a_key_goes_only_to_the_methods_and_games_that_have_it():
         ("seeds = 2", 'agents = ["rhea:lenght=3"]', ["lenght"]),
         ("seeds = 2", "seeds = 1000000000", ["at most"]),
         ("seeds = 2", f"seeds = {2**63}", ["at most"]),
+        ("seeds = 2", 'seeds = "2"', ["sweep.seeds = '2'", "a count"]),
         ("seeds = 2", "seeds = []", ["empty"]),
         ("seeds = 2", "vary.stop.solved = true", ["list of values"]),
         ("seeds = 2", "vary.seed = [1]", ["sweep.seeds"]),
