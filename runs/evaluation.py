@@ -68,6 +68,8 @@ class Evaluation(Tally):
     levels: dict[str, Tally]
     chosen_on_these: bool = False
     """Whether these are the very episodes of a game of chance that made it the champion."""
+    fresh: Tally | None = None
+    """If so, they flatter it, and these are its results on as many new seeds."""
     opponent: str | None = None
     sides: dict[str, Tally] = field(default_factory=dict)
     """With two players, its results as each side."""
@@ -97,19 +99,36 @@ def evaluate(
     champion = None if is_planner(agent) else find_champion(agent)
     terms = game, names(level), settings
     task = champion_task(agent, champion, *terms) if champion else new_task(*terms)
-    opponent, calls, ms = own_terms(champion, task, opponent, calls, ms)
-    others = find_opponents(task.spec, opponent, calls, ms)
+    rival, calls, ms = own_terms(champion, task, opponent, calls, ms)
+    others = find_opponents(task.spec, rival, calls, ms)
     programme = Programme([find_agent(os.fspath(agent), calls, ms), *others], task.venues)
+    if others or task.episode.agent or not champion:
+        programme.check()
+    seeds = episode_seeds(champion, task, episodes, seed)
     if champion and not others:
-        if champion.episode.agent:
-            programme.check()
-        episode = task.episode.model_copy(update={"calls": calls, "ms": ms})
-        return _evaluate_champion(champion, replace(task, episode=episode), episodes, seed, workers)
-    programme.check()
-    seeds = episode_seeds(champion, task, episodes, seed).tolist()
+        task = replace(task, episode=task.episode.model_copy(update={"calls": calls, "ms": ms}))
+        measure = partial(_of_champion, champion, task, workers)
+    else:
+        measure = partial(_of_matches, programme, task, bool(champion), workers, progress)
+    result = measure(seeds)
+    if champion and task.stochastic and not opponent and seeds.tolist() == champion.seeds:
+        fresh = measure(fresh_seeds(task, seeds.shape[1], None))
+        return replace(result, chosen_on_these=True, fresh=fresh)
+    return result
+
+
+def _of_matches(
+    programme: Programme,
+    task: Task,
+    has_fitness: bool,
+    workers: int,
+    progress: Progress | None,
+    seeds: Array,
+) -> Evaluation:
+    others = programme.agents[1:]
     matches = [
         match
-        for venue, row in enumerate(seeds)
+        for venue, row in enumerate(seeds.tolist())
         for match in pairings(task.spec, venue, len(programme.agents), row)
     ]
     by_level: dict[str, list[Ending]] = {each.name: [] for each in task.levels}
@@ -124,7 +143,7 @@ def evaluate(
     tally = partial(Tally.of, duel=bool(others))
     return Evaluation.of(
         endings := by_side[0] + by_side[1],
-        fmean(each.score for each in endings) if champion else None,
+        fmean(each.score for each in endings) if has_fitness else None,
         duel=bool(others),
         levels={name: tally(endings) for name, endings in by_level.items()},
         opponent=others[0].label if others else None,
@@ -146,15 +165,11 @@ def own_terms(
     return None if opponent is None else os.fspath(opponent), *budget
 
 
-def _evaluate_champion(
-    champion: Champion, task: Task, episodes: int | None, seed: int | None, workers: int
-) -> Evaluation:
-    seeds = episode_seeds(champion, task, episodes, seed)
+def _of_champion(champion: Champion, task: Task, workers: int, seeds: Array) -> Evaluation:
     with Evaluator(task, workers) as evaluator:
         records = evaluator.play(task.players_for([champion.genome]), seeds)
     each = {level.name: Tally.of(*_read(records[:, row])) for row, level in enumerate(task.levels)}
-    same = task.stochastic and seeds.tolist() == champion.seeds
-    return Evaluation.of(*_read(records), levels=each, chosen_on_these=same)
+    return Evaluation.of(*_read(records), levels=each)
 
 
 def _read(records: Array) -> tuple[list[Ending], float]:

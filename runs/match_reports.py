@@ -73,6 +73,7 @@ def print_evaluation(evaluation: Evaluation) -> None:
     table = _table("Level", *_tally_headings(evaluation), *["Fitness"] * has_fitness)
     rows = [*evaluation.levels.items()] + [("all", evaluation)] * (len(evaluation.levels) > 1)
     rows += [(f"as {side}", tally) for side, tally in evaluation.sides.items()]
+    rows += [("on fresh seeds", evaluation.fresh)] if evaluation.fresh else []
     if evaluation.opponent:
         terminal.out.print(f"Against {evaluation.opponent}, with each seed played from both sides.")
     for name, tally in rows:
@@ -81,4 +82,4 @@ def print_evaluation(evaluation: Evaluation) -> None:
         table.add_row(name, *_tally_cells(tally), *fitness, style=style)
     terminal.out.print(table)
     if evaluation.chosen_on_these:
-        print("These are the episodes that it was chosen on. For fresh ones, add --episodes 100.")
+        print("Go by the last row. The others have the seeds that it was chosen on, which flatter.")

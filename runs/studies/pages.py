@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager
-from statistics import fmean
+
+import numpy as np
 
 from ...games import InputError
 from ...games.memory import Array
@@ -132,9 +133,14 @@ class Editor:
             fresh = run.assessment.win_rate if run.assessment else 0
             return fresh, run.fitness or 0.0
 
-        groups = split((entry for entry in self._entries if entry.run.last), "method").values()
-        ranked = sorted(groups, key=lambda own: -fmean(merit(entry)[0] for entry in own))
-        best = [max(own, key=merit) for own in ranked]
+        groups = split((entry for entry in self._entries if entry.run.last), "method")
+        comparison = self._findings.comparison
+        ranked = [row.method for row in comparison.methods] if comparison else []
+        means = {name: np.mean([*map(merit, own)], axis=0).tolist() for name, own in groups.items()}
+        ranked += sorted(
+            groups, key=means.__getitem__, reverse=True
+        )  # Those that it has no row for.
+        best = [max(groups[name], key=merit) for name in dict.fromkeys(ranked) if name in groups]
         pictures, has_film = list[Picture](), False
         for number, (run, method, task) in enumerate(best[:_MOST_PORTRAITS], 1):
             with self._showing(run):

@@ -16,6 +16,9 @@ from evoplay import games, runs
 from evoplay.genomes import Champion
 from evoplay.runs.studies import curves, sights
 from evoplay.runs.studies.comparison import compared
+from evoplay.runs.studies.pages import Editor
+from evoplay.runs.studies.reassessing import Trust
+from evoplay.runs.studies.reporting import Draft
 from evoplay.viz.charts import rendered
 
 NASTY = r"=<img src=x onerror=alert(1)> $\input{x}$ 100% a_b|c"
@@ -129,6 +132,9 @@ def test_champions_are_scored_on_fresh_seeds(small_run):
     [record] = runs.load(result.run, episodes=3)
     assert record["fitness"] == runs.evaluate(result.run, episodes=3, seed=4).fitness
     assert record["fitness"] != record["training_fitness"] == result.fitness
+    recorded = runs.evaluate(result.run)
+    assert recorded.fitness == result.fitness != recorded.fresh.fitness
+    assert recorded.fresh == runs.evaluate(result.run, episodes=2)
 
 
 def test_the_cost_of_solving_is_that_of_the_first_win_also_in_older_folders(small_run):
@@ -225,6 +231,15 @@ def test_the_chart_of_pairs_starts_with_the_best_and_keeps_both_names():
         "best > wors",
         "middle > wo",
     ]
+
+
+def test_the_film_is_of_the_best_method_even_if_none_wins(small_run):
+    small_run("both/a", 1, {"algorithm.population": 4}, level="summit")
+    small_run("both/b", 3, {"algorithm.population": 40}, level="summit")
+    poor, good = runs.load("both")
+    assert poor["score"] < good["score"] < 1
+    page = Editor(Draft("both", None, None, (), Trust()).findings).page("")
+    assert good["method"] in page.sections[-2].pictures[0].caption
 
 
 def test_pandas_takes_the_records(study):
