@@ -12,6 +12,7 @@ from .style import DARK, Point, canvas, printable, text_width, write
 
 FRAMES_PER_SECOND = 60
 _LINE_HEIGHT = 28
+_QUIT_KEYS = (pygame.K_ESCAPE, pygame.K_q)
 _LONGEST_FRAME = 0.1  # After a stall the game goes on from where it was, and does not rush.
 
 
@@ -29,6 +30,9 @@ class Window:
         if pygame.display.get_driver() in ("offscreen", "dummy", "evdev"):
             pygame.display.quit()
             raise problem
+        if pygame.display.get_driver() == "x11":
+            # SDL would copy each frame through OpenGL, which is slow with no graphics card.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self.closed = False
         self._window: pygame.Window | None = None
         self._sheet = canvas((0, 0))
@@ -62,10 +66,7 @@ class Window:
     def _events(self) -> list[pygame.Event]:
         for event in (events := pygame.event.get()):
             self.closed |= event.type in (pygame.QUIT, pygame.WINDOWCLOSE)
-            self.closed |= event.type == pygame.KEYDOWN and event.key in (
-                pygame.K_ESCAPE,
-                pygame.K_q,
-            )
+            self.closed |= event.type == pygame.KEYDOWN and event.key in _QUIT_KEYS
         return events
 
     def present(self, frame: Surface, title: str, hints: Sequence[tuple[str, str]]) -> float:
