@@ -5,12 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..evo.rivals import breeding, gathering, strategies
 from ..evo.rivals.casebase import MOST_CLUSTERS, CaseBase
-from ..evo.rivals.rulebase import Rulebase
+from ..evo.rivals.rulebase import SHIPPED, Rulebase
 from ..games import InputError
 from ..games.catalogue import Name, names
-from ..games.files import require_folders, user_path
+from ..games.files import replacing, require_folders, user_path
 from ..games.skirmish import Skirmish
 from .agents import find_planner, new_task
 from .evaluation import Progress
@@ -35,8 +37,13 @@ def gather_cases(
     _require_within("games", games, gathering.FEWEST_GAMES, gathering.MOST_GAMES)
     _require_within("clusters", clusters, 1, MOST_CLUSTERS)
     _require_within("seed", seed, 0, 2**63 - 1)
-    base, record = gathering.gather(maps[0], games, clusters, seed, progress or (lambda *_: None))
-    base.save(path, {} if compact else record)
+    progress = progress or (lambda *_: None)
+    # The file is opened first, so that a place that cannot be written costs no games.
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        base, record = gathering.gather(maps[0], games, clusters, seed, progress)
+        np.savez_compressed(
+            file, allow_pickle=False, **({} if compact else record), **base.arrays()
+        )
     return base
 
 
@@ -50,7 +57,7 @@ def evolve_rules(
     settings: Mapping[str, Any] | None = None,
     report: Callable[[int, float], None] | None = None,
 ) -> Rulebase:
-    """Evolve a rule base against scripted `opponents`, by default the rivalling styles.
+    """Evolve the shipped rule base against scripted `opponents`, by default the rivalling styles.
 
     The new file `out` holds the best so far. `report` is told each generation, and that score.
     """
@@ -64,7 +71,7 @@ def evolve_rules(
         if report:
             report(generation, score)
 
-    breeding.evolve_rules(maps, rivals, generations, seed, keep)
+    breeding.evolve_rules(Rulebase.load(SHIPPED), maps, rivals, generations, seed, keep)
     return Rulebase.load(path)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-import jinja2
 import pygame
 
 from ..games import Inputs
@@ -12,7 +11,7 @@ from ..genomes import Network, Program
 from .figure import Figure
 from .layout import Layout
 from .outline import Outline, describe_program, outline
-from .output import Destination, save
+from .output import Destination, save, write_page
 from .shapes import Box, rasterise
 from .style import DARK, LIGHT, printable, sign
 from .tree_figure import TreeFigure
@@ -83,15 +82,8 @@ def _svg(figure: Figure | TreeFigure) -> str:
 
 
 def _write_page(figure: Figure | TreeFigure, path: Path) -> None:
-    source = Path(__file__).with_name("diagram.html.jinja").read_text(encoding="utf-8")
-    page = jinja2.Template(source, autoescape=True).render(
-        title=printable(figure.title),
-        svg=_svg(figure),
-        summary=figure.summary,
-        light=LIGHT,
-        dark=DARK,
-    )
-    path.write_text(page, encoding="utf-8")
+    title = printable(figure.title)
+    write_page(path, "diagram", title=title, svg=_svg(figure), summary=figure.summary)
 
 
 def _write_dot(figure: Figure | TreeFigure, path: Path) -> None:

@@ -98,7 +98,7 @@ def duel(
         hints = [
             *sitting.renderer.painter.hints(),
             ("U", "undo"),
-            ("Space", "hurry"),
+            ("Space", "hurry the opponent"),
             ("R", "new game"),
         ]
         while not window.closed:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pygame
-from jinja2 import Environment, FileSystemLoader
 from pygame import Surface
 
 from ..games import Game
@@ -18,9 +17,9 @@ from ..games.memory import Array
 from ..games.review import Review
 from ..genomes.levels.archive import Axis
 from ..genomes.levels.proof import Proof
-from .output import Destination, save, save_plot
+from .output import Destination, save, save_plot, write_page
 from .painters import painter_for
-from .style import DARK, LIGHT, printable
+from .style import LIGHT, printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -60,12 +59,7 @@ def _write_page(exhibition: Exhibition, path: Path) -> None:
         _exhibit(game, proof, number) | {"cell": exhibition.cell(proof)}
         for game, proof in exhibition.ranked()
     ]
-    pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
-    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    page = pages.get_template("gallery.html.jinja").render(
-        show=exhibition, levels=levels, stamps=[*stamps], light=LIGHT, dark=DARK
-    )
-    path.write_text(page, encoding="utf-8")
+    write_page(path, "gallery", exhibition=exhibition, levels=levels, stamps=[*stamps])
 
 
 def _exhibit(game: Game, proof: Proof, number: Callable[[Surface], int]) -> dict[str, Any]:
@@ -106,11 +100,13 @@ def save_range_plot(exhibition: Exhibition, counts: Array, path: Destination) ->
     )
 
 
-def _grid_figure(show: Exhibition, cells: Array, title: str, unit: str, colours: str) -> Figure:
+def _grid_figure(
+    exhibition: Exhibition, cells: Array, title: str, unit: str, colours: str
+) -> Figure:
     from matplotlib.figure import Figure
 
     figure = Figure((6.6, 5.4), facecolor=LIGHT["paper"], layout="constrained")
-    axes, across, up = figure.subplots(), show.across, show.up
+    axes, across, up = figure.subplots(), exhibition.across, exhibition.up
     extent = (across.low, across.high, up.low, up.high)
     image = axes.imshow(cells, colours, origin="lower", extent=extent, aspect="auto")
     figure.colorbar(image, label=unit).outline.set_visible(False)  # pyright: ignore

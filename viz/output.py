@@ -1,4 +1,4 @@
-"""Checking where a picture is to go, before the work of drawing it."""
+"""Writing pictures and pages. The destination is checked before the work of drawing."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -6,8 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment, FileSystemLoader
+
 from ..games import InputError
 from ..games.files import replacing, user_path
+from .style import DARK, LIGHT
 
 type Destination = str | PathLike[str]
 
@@ -28,6 +31,14 @@ def save[T](
             write(subject, temporary)
     except OSError as error:
         raise InputError(f"{path}: cannot write here: {error.strerror or error}.") from error
+
+
+def write_page(path: Path, template: str, **values: Any) -> None:
+    """Fill in one of this folder's templates, which also gets both sets of colours."""
+    pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    page = pages.get_template(f"{template}.html.jinja").render(values, light=LIGHT, dark=DARK)
+    path.write_text(page, encoding="utf-8")
 
 
 def save_plot(figure: Any, path: Destination) -> None:

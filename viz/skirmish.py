@@ -10,6 +10,7 @@ import pygame
 from pygame import Rect, Surface
 
 from ..games import Moment, Outcome, State
+from ..games.errors import counted
 from ..games.skirmish import Skirmish
 from ..games.skirmish.game import Order
 from ..games.skirmish.layout import KINDS, PASS, stands_for
@@ -18,7 +19,7 @@ from .painter import Painter
 from .skirmish_board import EFFECT_COLOURS, BoardView, numbered
 from .skirmish_icons import SIDE_COLOURS, icon
 from .skirmish_key import card_key, ground_key
-from .skirmish_log import draw_entries, entries_for
+from .skirmish_log import Entry, draw_entries, entries_for
 from .style import DARK, Point, canvas, shortened, write
 
 _BOARD, _LOG = Rect(6, 0, 660, 380), Rect(682, 6, 306, 268)
@@ -68,7 +69,7 @@ class SkirmishPainter(Painter):
         write(surface, deck, (area.right - 10, area.y + 16), 12, DARK["muted"], "end")
         if to_move:
             pygame.draw.rect(surface, colour, area, 2, border_radius=10)
-            left = f"{state.actions_left} action{'s' * (state.actions_left > 1)} left"
+            left = f"{counted(state.actions_left, 'action')} left"
             write(surface, left, (area.x + 10, area.y + 33), 12, DARK["ink"])
         for kind, box in self._cards(state, side).items():
             picked = to_move and self._picked == (kind, None)
@@ -86,10 +87,13 @@ class SkirmishPainter(Painter):
         verb = "plays" if side == state.player and state.outcome == Outcome.NONE else "has played"
         heading = f"{self._game.sides[side].capitalize()} {verb}"
         write(surface, heading, (_LOG.x + 12, _LOG.y + 23), 16, SIDE_COLOURS[side])
+        entries = entries_for(self._game, moment, deeds)
         if state.player == self.person and state.outcome == Outcome.NONE:
+            if side != self.person or not deeds:
+                entries.append(Entry("Your turn. Click a unit or a card.", DARK["lit"]))
             pygame.draw.rect(surface, DARK["lit"], _END_TURN, border_radius=13)
             write(surface, "End turn", _END_TURN.center, 13, DARK["paper"], "middle")
-        draw_entries(surface, _LOG, entries_for(self._game, moment, deeds))
+        draw_entries(surface, _LOG, entries)
 
     def _choices(self, state: State) -> dict[int, int]:
         """The action for each square that the picked card or unit can be sent to."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from pygame import Rect, Surface
 
 from ..games import Moment
-from ..games.reasons import Explained, Reason
+from ..games.reasons import Explained
 from ..games.skirmish import Skirmish
+from ..games.skirmish.layout import PASS
 from . import skirmish_story as story
 from .skirmish_board import EFFECT_COLOURS, numbered
 from .style import DARK, wrapped, write
@@ -19,25 +20,21 @@ class Entry(NamedTuple):
     colour: str
     number: str = ""
     is_reason: bool = False
-    stays: bool = False
-    """Whether it is kept when the log is full."""
+    is_outlook: bool = False
 
 
 def entries_for(game: Skirmish, moment: Moment, deeds: list[story.Deed]) -> list[Entry]:
     known = moment.reasons if isinstance(moment, Explained) else {}
-    reasons = [known.get(played.state.tick) for played in moment.turn]
-    entries: list[Entry] = []
-    if reasons and reasons[-1]:
-        # A turn that ends in passes is best explained by its last real action.
-        acted = [why for why, played in zip(reasons, moment.turn, strict=True) if played.action]
-        outlook = ((acted or reasons)[-1] or reasons[-1]).outlook
-        entries.append(Entry(outlook, DARK["lit"], is_reason=True, stays=True))
-    before: Reason | None = None
-    for number, (deed, reason) in enumerate(zip(deeds, reasons, strict=True), 1):
-        if reason and not (before and before.rule == reason.rule):
-            entries.append(Entry(reason.rule, DARK["muted"], is_reason=True))
+    entries, outlook, rule = list[Entry](), "", ""
+    for number, (deed, played) in enumerate(zip(deeds, moment.turn, strict=True), 1):
+        if reason := known.get(played.state.tick):
+            # The passes that end a turn need no outlook of their own.
+            if reason.outlook != outlook and (played.action != PASS or not outlook):
+                outlook, rule = reason.outlook, ""
+                entries.append(Entry(outlook, DARK["lit"], is_reason=True, is_outlook=True))
+            if reason.rule != rule:
+                entries.append(Entry(rule := reason.rule, DARK["muted"], is_reason=True))
         entries.append(Entry(deed.text, EFFECT_COLOURS[deed.effect], str(number)))
-        before = reason
     entries += [Entry(text, DARK["lit"]) for text in story.aftermath(game, moment)]
     aim = "Destroy all of the enemy's crystals, or all of its units."
     return entries or [Entry(aim, DARK["ink"])]
@@ -58,7 +55,8 @@ def draw_entries(surface: Surface, area: Rect, entries: list[Entry]) -> None:
         return pitch(entry) * len(lines(entry)) + gap
 
     while sum(map(height, entries)) > area.height - _TOP:
-        del entries[entries[0].stays]  # The oldest give way.
+        # The oldest give way, but an outlook stays while any of its actions do.
+        del entries[entries[0].is_outlook and not entries[1].is_outlook]
     top = area.y + _TOP + (0 if entries[0].is_reason else 10)
     for entry in entries:
         if entry.number:

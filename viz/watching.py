@@ -104,6 +104,7 @@ class _Viewer:
             ("Right", "step"),
             ("Up/Down", f"speed ×{_SPEEDS[self._gear]:g}"),
             ("R", "restart"),
-            ("O", "overlay"),
         ]
+        if not (playback and playback.show.game.sides):  # Games of two have no overlay or trails.
+            hints.append(("O", "overlay"))
         return window.present(frame, playback.show.title if playback else "", hints)

@@ -10,7 +10,7 @@ from ...games.contract import NONE, Engine, Header
 from ...games.memory import Address, Array, address, array_at, at, copy_bytes
 from ...games.skirmish import Skirmish
 from .field import Field, new_field
-from .observing import Watch
+from .observing import Scout
 from .scripts import NO_LIMIT, play_turn, score_of
 
 
@@ -21,14 +21,14 @@ class Batch:
         self._field, self._opponents, self.sides = new_field(game), opponents, sides
         self._states = np.tile(game.start().buffer, (len(seeds), 1))
         _start(game.engine, self._states, seeds)
-        self.watch = Watch(sides, self._states)
+        self.scout = Scout(sides, self._states)
 
     def turns(self) -> Iterator[tuple[Array, Array]]:
         """Before each of its own turns, the games that go on and their states."""
         field, states, opening = self._field.address, self._states, 1 - self.sides
         while True:
             moved = play_turns(field, states, opening, self._opponents)
-            self.watch.come_back(states, moved)
+            self.scout.come_back(states, moved)
             going = np.flatnonzero(headers(states)["outcome"] == NONE)
             if not going.size:
                 return
@@ -39,7 +39,7 @@ class Batch:
         states = self._states[games]
         play_turns(self._field.address, states, self.sides[games], scripts)
         self._states[games] = states
-        self.watch.leave(self._states)
+        self.scout.leave(self._states)
 
     def scores(self) -> Array:
         return scores_of(self._states, self.sides)

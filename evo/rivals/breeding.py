@@ -20,14 +20,6 @@ from .scripts import ALWAYS, UNBOUNDED, Line
 from .sensors import RANGES, SENSOR_COUNT
 from .tactics import LEAST, MOST, NAMES
 
-_FIRST_RULES = (  # Where evolution begins: groups, tactics and amounts, the most urgent first.
-    "rescue heal 0, course defend 4, gear equip 1, course rush 4, care heal 4, blasts blast 2, "
-    "blows attack 0, recruits shooters 6, army fighters 6, chances slay 0, finishing stomp 2, "
-    "line advance 3, line advance 4, recruits shooters 7, leisure beacon 9"
-)
-_GROUPS, _TACTICS, _AMOUNTS = zip(*map(str.split, _FIRST_RULES.split(", ")), strict=True)
-_GROUP_NAMES = ["", *dict.fromkeys(_GROUPS)]
-RULES = len(_GROUPS)
 _GENES = 6  # Priority, tactic, amount, sensor, threshold with its direction, and first weight.
 _POPULATION, _SERIES, _TRIAL_ROUNDS = 16, 50, 8
 _LIGHTEST = 10
@@ -38,12 +30,12 @@ type Opponent = Callable[[np.random.Generator], Array]
 """Gives the strategy for a game."""
 
 
-def _pool(genome: Array) -> Pool:
+def _pool(genome: Array, groups: Array) -> Pool:
     """Genes run from 0 to 1. In the lower half of the sensor's gene, a rule always applies."""
-    genes = genome.reshape(RULES, _GENES)
+    genes = genome.reshape(-1, _GENES)
     order = np.argsort(-genes[:, 0], stable=True)
     _, tactic, amount, sensor, bound, weight = genes[order].T
-    lines = np.zeros(RULES, Line.dtype)
+    lines = np.zeros(len(genes), Line.dtype)
     lines["tactic"] = tactic = np.floor(tactic * len(NAMES)).astype(int) % len(NAMES)
     lines["amount"] = np.rint(LEAST[tactic] + amount.clip(0, 1) * (MOST - LEAST)[tactic])
     number = np.floor((2 * sensor - 1) * SENSOR_COUNT).astype(int)
@@ -52,19 +44,21 @@ def _pool(genome: Array) -> Pool:
     threshold = np.rint(least + (2 * bound % 1) * (most - least))
     lines["low"] = np.where(bound % 1 < 0.5, threshold, -UNBOUNDED)
     lines["high"] = np.where(bound % 1 < 0.5, UNBOUNDED, threshold)
-    groups = np.array([_GROUP_NAMES.index(_GROUPS[rule]) for rule in order])
     weights = _LIGHTEST * (MOST_WEIGHT / _LIGHTEST) ** weight.clip(0, 1).astype(float)
-    return Pool(lines, groups, np.rint(weights))
+    return Pool(lines, groups[order], np.rint(weights))
 
 
-def _first_genome(dice: np.random.Generator) -> Array:
-    tactic = np.array([*map(NAMES.index, _TACTICS)])
-    amount = (np.array([*map(int, _AMOUNTS)]) - LEAST[tactic]) / (MOST - LEAST)[tactic]
-    genes = np.linspace(1, 0, RULES), (tactic + 0.5) / len(NAMES), amount, np.full(RULES, 0.35)
-    return np.stack([*genes, dice.random(RULES), np.full(RULES, 0.55)], axis=1).ravel()
+def _genome(pool: Pool, dice: np.random.Generator) -> Array:
+    """Of rules that always apply. A threshold lies ready for each, should it gain a sensor."""
+    count, tactic = len(pool.lines), pool.lines["tactic"]
+    amount = (pool.lines["amount"] - LEAST[tactic]) / (MOST - LEAST)[tactic]
+    weight = np.log(pool.weights / _LIGHTEST) / np.log(MOST_WEIGHT / _LIGHTEST)
+    genes = np.linspace(1, 0, count), (tactic + 0.5) / len(NAMES), amount, np.full(count, 0.35)
+    return np.stack([*genes, dice.random(count), weight], axis=1).ravel()
 
 
 def evolve_rules(
+    start: Rulebase,
     games: Sequence[Skirmish],
     opponents: Sequence[Opponent],
     generations: int,
@@ -73,10 +67,11 @@ def evolve_rules(
 ) -> None:
     """After each generation, `report` gets the best base, the count so far and its score.
 
-    With no `opponents`, it meets each of the rivalling styles.
+    The rules keep the groups of `start`. With no `opponents`, they meet the rivalling styles.
     """
     options = GaOptions(population=_POPULATION, sigma=0.02, elite=0.25, tournament=3)
-    ga = Ga(options, _first_genome(np.random.default_rng(seed)), seed)
+    groups = start.pool().groups
+    ga = Ga(options, _genome(start.pool(), np.random.default_rng(seed)), seed)
     opponents = opponents or [lambda _, style=each: style for each in strategies.rivalling()]
     venues = [(new_field(game), game.start()) for game in games]
 
@@ -92,7 +87,10 @@ def evolve_rules(
 
     def judged(genome: Array, series: list[_Fixture]) -> tuple[float, float]:
         """Its fitness, and its mean score."""
-        played = [play_series(f.address, s.address, _pool(genome), *rest) for f, s, *rest in series]
+        played = [
+            play_series(field.address, state.address, _pool(genome, groups), *rest)
+            for field, state, *rest in series
+        ]
         scores = np.reshape(played, (-1, len(opponents), _SERIES)).mean(axis=(0, 2))
         return scores.clip(max=_ENOUGH).mean() + 0.1 * scores.mean(), scores.mean()
 
@@ -104,4 +102,4 @@ def evolve_rules(
         ga.tell(np.array([judged(genome, series)[0] for genome in ga.ask()]))
         if (result := judged(ga.centre, trial)) > record:
             champion, record = ga.centre, result
-        report(Rulebase.of(_pool(champion), _GROUP_NAMES), generation, record[1])
+        report(Rulebase.of(_pool(champion, groups), start.group_names()), generation, record[1])

@@ -10,12 +10,13 @@ from ...games.files import user_path
 from ...games.memory import Array
 from ...games.settings import Settings
 from ...games.skirmish import Skirmish
-from .casebase import SHIPPED, CaseBase, Terms
-from .observing import TRAITS, Watch, observe
+from .casebase import SHIPPED, CaseBase
+from .observing import TRAITS, Scout, observe
 from .rival import Sketch
 from .scripted import Follower
 from .scripts import END, final_score
 from .tactics import NAMES
+from .terms import Terms
 
 _AMENDS = 0.25  # For an even match, how far each point of its lead in the series lowers its aim.
 
@@ -38,12 +39,8 @@ class CaseBased(Follower):
 
     @classmethod
     @override
-    def require_fit(cls, game: Game, options: Any) -> None:
-        super().require_fit(game, options)
-        try:
-            _base_for(game, options)
-        except InputError as error:
-            raise InputError(f"{game.spec.name} with {error}") from None
+    def require_files(cls, game: Skirmish, options: Any) -> None:
+        _base_for(game, options)
 
     @classmethod
     @override
@@ -92,15 +89,15 @@ class CaseBased(Follower):
     @override
     def prepare(self) -> None:
         self.base = _base_for(self.game, self.options)
-        self._watch: Watch | None = None
+        self._scout: Scout | None = None
 
     @override
     def begin_turn(self) -> None:
         base, field, states = self.base, self.field.address, self.state.buffer[None]
-        watch = self._watched(states)
+        scout = self._scouted(states)
         if self.options.models:
-            clues = np.hstack([observe(field, states, np.array([self.side])), watch.trait_bytes()])
-            self.beliefs = base.adviser.beliefs(clues, watch.turns)[0]
+            clues = np.hstack([observe(field, states, np.array([self.side])), scout.trait_bytes()])
+            self.beliefs = base.adviser.beliefs(clues, scout.turns)[0]
         beliefs = None if self.beliefs is None else self.beliefs[None]
         worths = base.adviser.worths(field, states, beliefs)[0][0]
         # Many strategies would play the same turn. The best over whole games then gets the credit.
@@ -111,34 +108,35 @@ class CaseBased(Follower):
         chosen = int((abs(worths - aim) - 1e-6 * record).argmin())
         self.script = base.adviser.scripts[chosen]
         name = [*base.about.strategies][chosen]
-        self.outlook = f"{self._model(watch)}Like cases score {worths[chosen]:.0%} with '{name}'."
+        self.outlook = self._model(scout)
+        self.outlook += f"It plays '{name}', which scored {worths[chosen]:.0%} in similar cases."
 
-    def _watched(self, states: Array) -> Watch:
-        if self._watch is None:
+    def _scouted(self, states: Array) -> Scout:
+        if self._scout is None:
             # A game's start is the same to all, so orange can tell what blue's first turn did.
             is_reply = self.side == 1 and self.state.tick <= self.game.outlook.turn
             first = self.game.start().buffer[None] if is_reply else states
-            self._watch = Watch(np.array([self.side]), first)
-            self._watch.come_back(states, np.array([is_reply]))
+            self._scout = Scout(np.array([self.side]), first)
+            self._scout.come_back(states, np.array([is_reply]))
         else:
-            self._watch.come_back(states, np.array([True]))
-        return self._watch
+            self._scout.come_back(states, np.array([True]))
+        return self._scout
 
-    def _model(self, watch: Watch) -> str:
+    def _model(self, scout: Scout) -> str:
         if self.beliefs is None:
             return ""
         number = int(self.beliefs.argmax())
-        kind = f"cluster {number + 1}, {self.base.about.clusters[number].name}"
-        if not watch.turns[0]:
-            return f"Opens against the commonest: {kind}. "
-        return f"{self.beliefs[number]:.0%} sure of {kind}. "
+        seems = f"{self.base.about.clusters[number].name} (cluster {number + 1}"
+        if not scout.turns[0]:
+            return f"It expects the commonest opponent: {seems}). "
+        return f"Its opponent seems {seems}, {self.beliefs[number]:.0%} sure). "
 
     @override
     def choose(self) -> int:
         action = super().choose()
-        if self.state.actions_left == 1 and self._watch:
+        if self.state.actions_left == 1 and self._scout:
             (ending := self.state.copy()).step(action)
-            self._watch.leave(ending.buffer[None])
+            self._scout.leave(ending.buffer[None])
         return action
 
 

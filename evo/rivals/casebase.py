@@ -1,28 +1,23 @@
 """A case base, and its file."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 from zipfile import ZipFile
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from ...games import InputError
-from ...games.files import replacing
 from ...games.memory import Array
 from ...games.settings import Settings
-from ...games.skirmish import Skirmish, layout
 from . import strategies
 from .advice import Adviser
 from .forest import Forest
 from .observing import TRAITS, WIDTH
-from .sensors import SENSORS
-from .tactics import TACTICS
+from .terms import Terms
 
 SHIPPED = Path(__file__).with_name("shipped")
 MOST_CLUSTERS = 20
@@ -30,40 +25,6 @@ _MOST_BYTES = 50_000_000  # Of all that is read. The observations behind the cas
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Name = Annotated[str, Field(max_length=80, pattern=r"^[\w ,:-]+$")]
-
-
-def _digest(*parts: Any) -> str:
-    return sha256(repr(parts).encode()).hexdigest()[:16]
-
-
-class Terms(Settings):
-    """What the games were played under."""
-
-    level: str = Field(max_length=10_000)
-    board: str
-    settings: dict[str, int]
-    rules: str
-
-    @classmethod
-    def of(cls, game: Skirmish) -> Self:
-        board = game.board
-        numbers = layout.KINDS, layout.HAND, layout.SLAM, layout.FLANK, layout.HEX, layout.MENDING
-        numbers += layout.TONIC_MENDING, layout.BEACON_DAMAGE
-        return cls(
-            level=Path(game.level.name).name,
-            board=_digest(board.width, board.ground.tolist(), board.pieces.tolist()),
-            settings=game.options.model_dump(),
-            rules=_digest(numbers, layout.FEATURES, SENSORS, [*TACTICS], [*TRAITS]),
-        )
-
-    def difference(self, other: Terms) -> str:
-        """Why cases from these terms say nothing about the others, if that is so."""
-        if self.board != other.board:
-            return f"it is for another map, {self.level!r}, and this is {other.level!r}"
-        for key, value in other.settings.items():
-            if self.settings.get(key) != value:
-                return f"it is for game.{key}={self.settings.get(key)}, and this game has {value}"
-        return "it is for another version of the rules" * (self.rules != other.rules)
 
 
 class Cluster(Settings):
@@ -111,15 +72,13 @@ class CaseBase:
         """[cluster, strategy]."""
         return np.array([cluster.scores for cluster in self.about.clusters])
 
-    def save(self, path: Path, record: Mapping[str, Array]) -> None:
-        """`record` has the observations behind the cases, for whoever wants to study them."""
-        arrays: dict[str, Any] = dict(record)
-        arrays["about"] = np.frombuffer(self.about.model_dump_json().encode(), np.uint8)
+    def arrays(self) -> dict[str, Array]:
+        """What `load` reads."""
+        arrays = {"about": np.frombuffer(self.about.model_dump_json().encode(), np.uint8)}
         _, general, classifier, _, particular = self.adviser
         for number, forest in enumerate([classifier, general, *particular]):
             arrays |= {f"questions{number}": forest.questions, f"cases{number}": forest.cases}
-        with replacing(path) as temporary:
-            np.savez_compressed(temporary, **arrays)
+        return arrays
 
     @staticmethod
     def load(path: Path) -> CaseBase:

@@ -7,13 +7,15 @@ from typing import Any, Literal, override
 import numpy as np
 from pydantic import Field
 
-from ...games import Game, InputError, State
+from ...games import State
+from ...games.errors import counted
 from ...games.files import require_folders, user_path
 from ...games.reasons import Reason
 from ...games.settings import Settings
+from ...games.skirmish import Skirmish
 from . import learning
 from .rival import Sketch
-from .rulebase import MOST_WEIGHT, SHIPPED, Rulebase
+from .rulebase import MOST_GROUPS, MOST_WEIGHT, SHIPPED, Rulebase
 from .scripted import Follower
 from .scripts import END, LENGTH, Line, final_score, worded_line
 
@@ -33,8 +35,8 @@ class DynamicScripting(Follower):
         """For an even match it leaves out its heaviest rules while it wins."""
         learn: bool = True
         """Whether the weights change."""
-        size: int = Field(default=learning.SIZE, ge=1, le=LENGTH)
-        """How many rules that have no group a script takes, as far as its 16 places allow."""
+        size: int = Field(default=learning.SIZE, ge=1, le=LENGTH - MOST_GROUPS)
+        """How many rules that have no group a script takes."""
 
     untuned = ("goal", "learn")
     base: Rulebase
@@ -46,12 +48,8 @@ class DynamicScripting(Follower):
 
     @classmethod
     @override
-    def require_fit(cls, game: Game, options: Any) -> None:
-        super().require_fit(game, options)
-        try:
-            _first_base(options)
-        except InputError as error:
-            raise InputError(f"{game.spec.name} with {error}") from None
+    def require_files(cls, game: Skirmish, options: Any) -> None:
+        _first_base(options)
 
     @classmethod
     @override
@@ -86,8 +84,9 @@ class DynamicScripting(Follower):
         self.script, self._fired = np.zeros(LENGTH, Line.dtype), 0
         terms = cap, options.size, int(self.random.integers(2**63)), self.script
         self._chosen = learning.draw(base.pool(), *terms)
-        self.outlook = f"Game {base.games + 1:,}: {len(self._chosen)} of {len(base.rules)} rules"
-        self.outlook += f", none heavier than {cap:.0f}" * (options.goal == "even")
+        drawn = f"{len(self._chosen)} of its {counted(len(base.rules), 'rule')}"
+        limit = f", and none heavier than {cap:.0f}" * (options.goal == "even")
+        self.outlook = f"For game {base.games + 1:,} it has drawn {drawn} by weight{limit}."
 
     @override
     def choose(self) -> int:
@@ -106,6 +105,11 @@ class DynamicScripting(Follower):
     def conclude(self, state: State) -> None:
         if self.side is None or not self.learns(self.options):
             return
+        if self.options.memory:  # Another command, or a person, may have changed it meanwhile.
+            latest = _first_base(self.options)
+            if not latest.has_rules_of(self.base):
+                return
+            self.base = latest
         pool, cap = self.base.pool(), self.base.cap
         if self.options.learn:
             learning.learn(pool, self._chosen, self._fired, state.address, self.side)

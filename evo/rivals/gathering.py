@@ -14,11 +14,12 @@ from ...games.skirmish import Skirmish
 from . import modelling, strategies
 from .advice import Adviser
 from .batch import Batch, try_turns
-from .casebase import About, CaseBase, Cluster, Terms
+from .casebase import About, CaseBase, Cluster
 from .field import new_field
 from .forest import Forest, grow
 from .observing import WIDTH, observe
 from .tactics import NAMES
+from .terms import Terms
 
 USUAL_GAMES, FEWEST_GAMES, MOST_GAMES = 20_000, 200, 500_000
 USUAL_CLUSTERS = 8
@@ -140,9 +141,9 @@ def _play(
     turns: list[tuple[Array, ...]] = []
     for going, states in batch.turns():
         sides = batch.sides[going]
-        clues = np.hstack([observe(field.address, states, sides), batch.watch.trait_bytes()[going]])
+        clues = np.hstack([observe(field.address, states, sides), batch.scout.trait_bytes()[going]])
         if adviser:
-            beliefs = adviser.beliefs(clues, batch.watch.turns[going]) if models else None
+            beliefs = adviser.beliefs(clues, batch.scout.turns[going]) if models else None
             worths, seen = adviser.worths(field.address, states, beliefs)
             chosen = abs(worths - aims[going, None]).argmin(axis=1)
         else:

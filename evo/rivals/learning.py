@@ -20,7 +20,7 @@ _STEP = 200  # The change in a weight for each unit of fitness above a half.
 def _draw(pool: Pool, cap: float, size: int, seed: int, script: Array) -> Array:
     lines, groups, weights = pool
     taken, named = np.zeros(len(weights), np.bool_), groups.max()
-    for place in range(min(named + size, LENGTH)):
+    for place in range(named + size):
         group = place + 1 if place < named else NO_GROUP
         running = np.cumsum(weights * (weights <= cap) * (groups == group) * ~taken)
         point = (derive_seed(seed, place) >> 10) * 2.0**-53 * running[-1]

@@ -33,7 +33,7 @@ def describe(game: Skirmish, opponents: Array, dice: np.random.Generator) -> Arr
     batch = Batch(game, opponents[who], sides, dice.integers(2**63, size=len(who)))
     for _, (going, _states) in zip(range(_TURNS), batch.turns(), strict=False):
         batch.play(going, probes[probe[going]])
-    return batch.watch.traits().reshape(len(opponents), -1, len(TRAITS)).mean(axis=1)
+    return batch.scout.traits().reshape(len(opponents), -1, len(TRAITS)).mean(axis=1)
 
 
 def cluster(traits: Array, count: int, dice: np.random.Generator) -> Array:

@@ -26,7 +26,7 @@ _COUNTS_AT = World.dtype.fields["blue"][1]  # pyright: ignore[reportOptionalSubs
 _STEPS = np.array([*TRAITS.values()])
 
 
-class Watch:
+class Scout:
     """Follows the opponents of some games. It is given their states as rows of bytes."""
 
     def __init__(self, sides: Array, states: Array) -> None:

@@ -107,10 +107,10 @@ class PlanPlayer(Rival):
     @override
     def reason(self) -> Reason:
         if not self._steps:
-            return Reason(self._aim[:1].upper() + self._aim[1:], "it waits")
+            return Reason(self._aim[:1].upper() + self._aim[1:], "It waits")
         again = f"It could not {self._failure}. New plan" if self._failure else "Plan"
         plan = f"{again} to {self._aim}: {', then '.join(self._steps)}"
-        return Reason(plan, f"{self._aim}: {self._steps[self._place]}")
+        return Reason(plan, f"Step: {self._steps[self._place]}")
 
 
 @entry

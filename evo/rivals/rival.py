@@ -1,6 +1,6 @@
 """The base of the agents that play Skirmish by rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, override
 
 from ...games import Game, InputError, State
@@ -31,6 +31,14 @@ class Rival(Planner):
     def require_fit(cls, game: Game, options: Settings) -> None:
         if not isinstance(game, Skirmish):
             raise InputError(f"{game.spec.name}: its rules are for Skirmish. Add --game skirmish.")
+        try:
+            cls.require_files(game, options)
+        except InputError as error:
+            raise InputError(f"{game.spec.name} with {error}") from None
+
+    @classmethod
+    def require_files(cls, game: Skirmish, options: Any) -> None:
+        """Hook: raise `InputError` unless the files that it reads are fit for `game`."""
 
     @classmethod
     def sketch(cls, options: Any) -> Sketch:
@@ -55,5 +63,5 @@ class Rival(Planner):
         return self.choose()
 
     @override
-    def _interruptibly[T](self, work: Any, state: State) -> T:  # pyright: ignore[reportInvalidTypeVarUse]
+    def _interruptibly[T](self, work: Callable[[State], T], state: State) -> T:
         return work(state)

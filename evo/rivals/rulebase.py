@@ -9,14 +9,15 @@ from pydantic import Field, model_validator
 
 from ...games.memory import Array
 from ...games.settings import Record, Settings
-from .scripts import ALWAYS, LENGTH, UNBOUNDED, Line
+from .scripts import ALWAYS, UNBOUNDED, Line
 from .sensors import SENSORS
 from .tactics import NAMES, TACTICS
 
 SHIPPED = Path(__file__).with_name("shipped") / "rules.json"
 FIRST_WEIGHT, MOST_WEIGHT = 100.0, 2000.0
 NO_GROUP = 0
-_MOST_RULES, _MAX_CHARACTERS = 1000, 1_000_000
+MOST_GROUPS = 16  # The rest of a script is for rules that have no group.
+_MOST_RULES = 1000
 
 
 class Pool(NamedTuple):
@@ -60,7 +61,7 @@ class Rule(Settings):
 
 
 class Rulebase(Record):
-    most_characters = _MAX_CHARACTERS
+    most_characters = 1_000_000
     layout = {"indent": 1, "exclude_defaults": True}
 
     format: Literal["evoplay-rules"]
@@ -74,8 +75,8 @@ class Rulebase(Record):
 
     @model_validator(mode="after")
     def _fits_a_script(self) -> Self:
-        if len({rule.group for rule in self.rules} - {""}) > LENGTH:
-            raise ValueError(f"a rule base can have at most {LENGTH} groups")
+        if len(self.group_names()) - 1 > MOST_GROUPS:
+            raise ValueError(f"a rule base can have at most {MOST_GROUPS} groups")
         return self
 
     @classmethod
@@ -95,17 +96,26 @@ class Rulebase(Record):
             raise ValueError("it is no rule base. `evoplay rules` makes one")
         return values
 
+    def group_names(self) -> list[str]:
+        """By their numbers in the pool."""
+        return [*dict.fromkeys(["", *(rule.group for rule in self.rules)])]
+
     def pool(self) -> Pool:
         def line(rule: Rule) -> tuple[int, ...]:
             sensor = ALWAYS if rule.sensor is None else SENSORS.index(rule.sensor)
             return NAMES.index(rule.tactic), rule.amount, sensor, rule.low, rule.high
 
-        names = [*dict.fromkeys(["", *(rule.group for rule in self.rules)])]
+        names = self.group_names()
         return Pool(
             np.array([*map(line, self.rules)], Line.dtype),
             np.array([names.index(rule.group) for rule in self.rules]),
             np.array([rule.weight for rule in self.rules]),
         )
+
+    def has_rules_of(self, other: Rulebase) -> bool:
+        """Whether the two differ at most in what they have learnt."""
+        own, others = self.pool(), other.pool()
+        return np.array_equal(own.lines, others.lines) and np.array_equal(own.groups, others.groups)
 
     def after_game(self, weights: Array, cap: float) -> Self:
         pairs = zip(self.rules, weights.tolist(), strict=True)

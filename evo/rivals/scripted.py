@@ -27,8 +27,9 @@ class Follower(Rival):
 
     @override
     def reason(self) -> Reason:
-        rule = "no rule applies" if self.line == END else worded_line(self.script[self.line])
-        return Reason(self.outlook, rule)
+        if self.line == END:
+            return Reason(self.outlook, "No rule applies")
+        return Reason(self.outlook, f"Rule: {worded_line(self.script[self.line])}")
 
 
 class Scripted(Follower):
@@ -48,8 +49,8 @@ class Scripted(Follower):
     @override
     def sketch(cls, options: Any) -> Sketch:
         if options.style != "random":
-            return sketch_of(f"scripted: {options.style}", strategies.chosen(options))
-        styles = [sketch_of(name, strategies.STYLES[name]) for name in strategies.RIVALLING]
+            return _sketch_of(f"scripted: {options.style}", strategies.chosen(options))
+        styles = [_sketch_of(name, strategies.STYLES[name]) for name in strategies.RIVALLING]
         return Sketch("a variation of one of", styles)
 
     @override
@@ -68,7 +69,7 @@ class Scripted(Follower):
         return True
 
 
-def sketch_of(name: str, strategy: Array) -> Sketch:
+def _sketch_of(name: str, strategy: Array) -> Sketch:
     lines = [line for line in strategies.scripts(strategy) if line["tactic"] != END]
     rules = [Sketch(f"{n}. {worded_line(line)}", (), "negative") for n, line in enumerate(lines, 1)]
     return Sketch(name, rules, "positive")

@@ -13,7 +13,7 @@ from .field import Field, survey
 from .sensors import SENSORS, sense
 from .tactics import propose, worded
 
-LENGTH = 16  # The room in a script.
+LENGTH = 32  # The room in a script.
 END = ALWAYS = -1
 NO_LIMIT = 1 << 30  # Of ticks.
 UNBOUNDED = 30_000  # No sensor reads so high, or as low.

@@ -16,6 +16,7 @@ from evoplay.evo.rivals import breeding, casebase, gathering, modelling, rulebas
 from evoplay.evo.rivals.forest import Forest, grow
 from evoplay.games import InputError, Level
 from evoplay.games.contract import Header
+from evoplay.games.reasons import Explained, Reason
 from evoplay.genomes import Champion
 from evoplay.runs import rivals, showing
 from evoplay.viz import skirmish_log, skirmish_story
@@ -145,6 +146,13 @@ def test_a_case_base_is_made_used_and_refused_elsewhere(tmp_path, monkeypatch):
         rivals.gather_cases(path)
 
 
+def test_a_place_that_cannot_be_written_is_found_before_any_game(tmp_path, monkeypatch):
+    monkeypatch.delattr(gathering, "gather")
+    (tmp_path / "folder").symlink_to("nowhere")
+    with pytest.raises(OSError, match="folder"):
+        rivals.gather_cases(tmp_path / "folder/cases.npz")
+
+
 def test_a_damaged_case_base_is_refused(tmp_path):
     whole = casebase.SHIPPED / "heath.npz"
     arrays = dict(np.load(whole))
@@ -179,8 +187,7 @@ def test_the_index_finds_the_cases_that_share_an_outcome():
 
 def test_dynamic_scripting_learns_in_order_and_goes_on_from_its_file(tmp_path):
     rules = [{"tactic": "retreat", "amount": 12}] * 6 + [{"tactic": "rush", "amount": 8}]
-    first, memory = tmp_path / "first.json", tmp_path / "memory.json"
-    first.write_text(json.dumps({"format": "evoplay-rules", "version": 1, "rules": rules}))
+    first, memory = write_rules(tmp_path / "first.json", rules), tmp_path / "memory.json"
     agent = f"dynamic-scripting:rules={first},size=1"
     learnt = against(f"{agent},memory={memory}", only(), 40)
     assert learnt == against(agent, only(), 40, workers=2)
@@ -189,6 +196,33 @@ def test_dynamic_scripting_learns_in_order_and_goes_on_from_its_file(tmp_path):
     assert weights.argmax() == 6 and weights.sum() == pytest.approx(700)
     against(f"dynamic-scripting:memory={memory}", only(), 2)
     assert rulebase.Rulebase.load(memory).games == 42
+
+
+def write_rules(path, rules):
+    path.write_text(json.dumps({"format": "evoplay-rules", "version": 1, "rules": rules}))
+    return path
+
+
+def test_a_script_has_room_for_every_group_and_its_size(tmp_path):
+    idle = [{"tactic": "heal", "amount": 0, "group": f"group {n}"} for n in range(16)]
+    idle += [{"tactic": "heal", "amount": 0}] * 15
+    path = write_rules(tmp_path / "rules.json", [*idle, {"tactic": "rush", "amount": 4}])
+    agent = f"dynamic-scripting:rules={path},size=16"
+    assert turn_of(agent, build("GCP....cg").start()) == ["c1>f1", "f1>g1", "g1>h1"]
+
+
+def test_a_long_game_keeps_what_reached_its_memory_meanwhile(tmp_path):
+    game, agent = games.load("skirmish"), f"dynamic-scripting:memory={tmp_path}/memory.json"
+
+    def games_remembered(meanwhile):
+        (planner := runs.planner(agent, game)).act(state := game.start())
+        meanwhile()
+        planner.conclude(state)
+        return rulebase.Rulebase.load(tmp_path / "memory.json").games
+
+    assert games_remembered(lambda: against(agent, "scripted", 4)) == 5
+    other = [{"tactic": "rush", "amount": 1}]
+    assert games_remembered(lambda: write_rules(tmp_path / "memory.json", other)) == 0
 
 
 def test_a_memory_never_replaces_another_file(tmp_path):
@@ -244,6 +278,19 @@ def test_a_plan_that_fails_is_made_anew():
         )
         assert len(reasons) >= last.state.tick
     assert any(each.outlook.startswith("It could not stomp") for each in reasons.values())
+
+
+def test_each_plan_stands_above_its_own_actions():
+    game = games.load("skirmish")
+    *_, moment = games.replay(game, [game.actions.index(a) for a in ("c2>d2", "d2>c2", "pass")])
+    reasons = dict(enumerate([Reason("first", "a"), Reason("second", "a"), Reason("none", "b")]))
+    moment = Explained(**vars(moment), reasons=reasons)
+    entries = skirmish_log.entries_for(game, moment, skirmish_story.deeds(game, moment))
+    assert [each.number or each.text for each in entries] == [
+        *("first", "a", "1"),
+        *("second", "a", "2"),
+        *("b", "3"),
+    ]
 
 
 @pytest.mark.parametrize("name", RIVALS)
