@@ -16,6 +16,10 @@ from sections import run_sections
 from evoplay import games, runs
 from evoplay.evo.rivals import modelling, strategies
 from evoplay.evo.rivals.casebase import CaseBase
+from evoplay.evo.rivals.field import new_field
+from evoplay.evo.rivals.learning import SIZE, draw, play_series
+from evoplay.evo.rivals.rulebase import MOST_WEIGHT, SHIPPED, Rulebase
+from evoplay.evo.rivals.scripts import NO_LIMIT, play_games
 from evoplay.runs.rivals import gather_cases
 
 SEED = 2024
@@ -122,18 +126,40 @@ def turning_point(opponent: str, series: int) -> int:
 
 
 def learning(episodes: int) -> None:
-    """The median of 21 series, of which 10 is the least possible. Then one series of 200 games."""
+    """The median of 21 series, of which 10 is the least possible."""
     for opponent in NAMED:
         points = sorted(turning_point(opponent, series) for series in range(21))
-        scores = [
-            against(f"dynamic-scripting:learn={on}", opponent, 200).mean_score
-            for on in (True, False)
-        ]
-        print(
-            f"{opponent:26} leads from game {points[10]} (quartiles {points[5]} and {points[15]}); "
-            f"scores {scores[0]:.0%}, or {scores[1]:.0%} without learning",
-            flush=True,
-        )
+        quartiles = f"quartiles {points[5]} and {points[15]}"
+        print(f"{opponent:26} leads from game {points[10]} ({quartiles})", flush=True)
+
+
+def series_scores(level: str, opponents: np.ndarray, dice: np.random.Generator) -> str:
+    """Of the shipped rules in a series against each row of scripts, with learning and without."""
+    game, base = games.load("skirmish", level=level), Rulebase.load(SHIPPED)
+    field, state, learnt, unlearnt = new_field(game), game.start(), [], []
+    venue, own, first = (field.address, state.address), opponents[0, 0].copy(), base.pool()
+    for series in opponents:
+        seeds = dice.integers(2**63, size=len(series))
+        learnt.append(play_series(*venue, base.pool(), series, seeds))
+        for number in range(len(series) // 2):  # A seed is played from both sides.
+            draw(first, MOST_WEIGHT, SIZE, ~seeds[number], own)
+            fixture = series[number:], seeds[number : number + 1], NO_LIMIT
+            unlearnt.append(play_games(*venue, own, *fixture))
+    return f"scores {np.mean(learnt):.1%}, or {np.mean(unlearnt):.1%} without learning"
+
+
+def learning_gains(episodes: int) -> None:
+    """Series of 200 games: 20 against each style, and 50 against random strategies."""
+    dice = np.random.default_rng(SEED)
+    for name, style in strategies.STYLES.items():
+        opponents = strategies.scripts(np.tile(style, (20, 200, 1)))
+        print(f"{name:36}{series_scores(MAPS[0], opponents, dice)}")
+    for level in MAPS:
+        changing = strategies.scripts(strategies.drawn(dice, 50 * 200).reshape(50, 200, -1))
+        steady = changing[:, :1].repeat(200, axis=1)
+        for opponents, each in (steady, "series"), (changing, "game"):
+            label = f"{level}, a new one each {each}"
+            print(f"{label:36}{series_scores(level, opponents, dice)}", flush=True)
 
 
 def starting(episodes: int) -> None:
@@ -153,5 +179,6 @@ def tuning(episodes: int) -> None:
 
 
 if __name__ == "__main__":
-    sections = styles, fixed, fixed_elsewhere, models, even, retrieval, learning, starting, tuning
+    sections = styles, fixed, fixed_elsewhere, models, even, retrieval
+    sections += learning, learning_gains, starting, tuning
     run_sections(__doc__, sections, "episodes", type=int, default=2000)
