@@ -40,6 +40,14 @@ def entries_for(game: Skirmish, moment: Moment, deeds: list[story.Deed]) -> list
     return entries or [Entry(aim, DARK["ink"])]
 
 
+def _least_needed(entries: list[Entry]) -> int:
+    """The earlier rules, and then the oldest entries. An outlook stays while its actions do."""
+    rules = [at for at, each in enumerate(entries) if each.is_reason and not each.is_outlook]
+    if len(rules) > 1:
+        return rules[0]
+    return int(entries[0].is_outlook and not entries[1].is_outlook)
+
+
 def draw_entries(surface: Surface, area: Rect, entries: list[Entry]) -> None:
     gap = 4 if entries[0].is_reason else 8  # Reasons need the room.
 
@@ -55,8 +63,7 @@ def draw_entries(surface: Surface, area: Rect, entries: list[Entry]) -> None:
         return pitch(entry) * len(lines(entry)) + gap
 
     while sum(map(height, entries)) > area.height - _TOP:
-        # The oldest give way, but an outlook stays while any of its actions do.
-        del entries[entries[0].is_outlook and not entries[1].is_outlook]
+        del entries[_least_needed(entries)]
     top = area.y + _TOP + (0 if entries[0].is_reason else 10)
     for entry in entries:
         if entry.number:

@@ -36,7 +36,7 @@ class Rule(Settings):
     sensor: Literal[*SENSORS] | None = None  # pyright: ignore[reportInvalidTypeForm]
     low: int = Field(default=-UNBOUNDED, ge=-UNBOUNDED, le=UNBOUNDED)
     high: int = Field(default=UNBOUNDED, ge=-UNBOUNDED, le=UNBOUNDED)
-    group: str = Field(default="", pattern=r"^[\w ]{0,40}$")
+    group: str = Field(default="", max_length=40)
     """A script takes one rule of each group."""
     weight: float = Field(default=FIRST_WEIGHT, ge=0, le=MOST_WEIGHT)
 
@@ -45,6 +45,8 @@ class Rule(Settings):
         least, most = TACTICS[self.tactic].least, TACTICS[self.tactic].most
         if not least <= self.amount <= most:
             raise ValueError(f"the amount of '{self.tactic}' runs from {least} to {most}")
+        if not self.group.isprintable():
+            raise ValueError("the name of its group has a character that cannot be printed")
         if self.low > self.high:
             raise ValueError("low is above high")
         if self.sensor is None and (self.low, self.high) != (-UNBOUNDED, UNBOUNDED):

@@ -204,7 +204,7 @@ def write_rules(path, rules):
 
 
 def test_a_script_has_room_for_every_group_and_its_size(tmp_path):
-    idle = [{"tactic": "heal", "amount": 0, "group": f"group {n}"} for n in range(16)]
+    idle = [{"tactic": "heal", "amount": 0, "group": f"group-{n}"} for n in range(16)]
     idle += [{"tactic": "heal", "amount": 0}] * 15
     path = write_rules(tmp_path / "rules.json", [*idle, {"tactic": "rush", "amount": 4}])
     agent = f"dynamic-scripting:rules={path},size=16"
