@@ -282,7 +282,8 @@ class Rules(Struct):
     cell_starts: Table[Int32]  # For each cell and one more, where its `cell_tiles` start.
     near: Table[Int64]  # `Sprite.near` for each position, on and between the lines of the grid.
     stops: Table[Int32]  # For each cell, its number in `routes`, or -1 if it is blocked.
-    routes: Table[Int8]  # The first move between each two stops.
+    neighbours: Table[Int32]  # The four stops beside each stop, or -1.
+    routes: Table[Int8]  # The first move between each two stops. Kernels fill it in as they play.
     failure: Table[Int32]  # The cause and its type. Only a kernel that fails writes here.
     layers: Table[Int32]  # The type of each layer that a controller sees.
     senses: Table[Sense]

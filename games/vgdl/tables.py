@@ -290,10 +290,8 @@ class Tables:
                 f"{board.name}: the level is too large for sprites that follow paths. "
                 f"The limit is {MAX_OPEN_CELLS:,} open cells."
             )
-        stops, routes = path_table(
-            blocked, len(classes[board.avatar].keyword.fixed["actions"]) == 3
-        )
-        return {"stops": stops, "routes": routes, "stop_count": len(routes)}
+        sideways_only = len(classes[board.avatar].keyword.fixed["actions"]) == 3
+        return path_table(blocked, sideways_only)
 
 
 def _padded(size: int) -> int:
