@@ -24,9 +24,11 @@ from numba.core.typing.templates import infer_global
 from platformdirs import user_cache_path
 
 from .errors import InputError
+from .optimising import HelperCompiler, KernelCompiler
 
 _config: Any = numba_config  # Its attributes are made at run time.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # No checks for division by zero.
+_WHOLE: dict[str, Any] = {"cache": True, "pipeline_class": KernelCompiler, **_OPTIONS}
 _HELPERS: list[Any] = []  # Numba keeps only weak references to them.
 _RELATIVE_IMPORT = re.compile(rb"^from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
@@ -52,7 +54,8 @@ class _Helper(CPUDispatcher):
 
 def _register[F: Callable[..., Any]](function: F, inline: bool) -> F:
     bare = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    helper = _Helper(function, targetoptions={"forceinline": inline, **bare, **_OPTIONS})
+    options = {"forceinline": inline, **bare, **_OPTIONS}
+    helper = _Helper(function, targetoptions=options, pipeline_class=HelperCompiler)
     _HELPERS.append(helper)
     infer_global(function, types.Dispatcher(helper))
     return function
@@ -61,7 +64,7 @@ def _register[F: Callable[..., Any]](function: F, inline: bool) -> F:
 def entry[F: Callable[..., Any]](function: F) -> F:
     """Mark a kernel that Python calls. It is compiled on first use and cached on disk."""
     with _cache_for(function):
-        return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(nogil=True, **_WHOLE)(function))
 
 
 def address_of(function: Callable[..., Any], signature: Any) -> int:
@@ -72,7 +75,7 @@ def address_of(function: Callable[..., Any], signature: Any) -> int:
 @cache  # Also keeps the machine code alive.
 def _c_function(function: Callable[..., Any], signature: Any) -> Any:
     with _cache_for(function):
-        return numba.cfunc(signature, cache=True, **_OPTIONS)(function)
+        return numba.cfunc(signature, **_WHOLE)(function)
 
 
 @contextmanager
