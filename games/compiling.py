@@ -7,10 +7,9 @@ lets any game meet any algorithm with no further compiling.
 
 import hashlib
 import os
-import re
 import sys
 import tempfile
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -25,12 +24,12 @@ from platformdirs import user_cache_path
 
 from .errors import InputError
 from .optimising import HelperCompiler, KernelCompiler
+from .sources import relative_imports, source, with_imports, with_neighbours
 
 _config: Any = numba_config  # Its attributes are made at run time.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # No checks for division by zero.
 _WHOLE: dict[str, Any] = {"cache": True, "pipeline_class": KernelCompiler, **_OPTIONS}
 _HELPERS: list[Any] = []  # Numba keeps only weak references to them.
-_RELATIVE_IMPORT = re.compile(rb"^from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def kernel[F: Callable[..., Any]](function: F) -> F:
@@ -104,8 +103,9 @@ def _cache_for(function: Callable[..., Any]) -> Generator[None]:
     Numba itself watches only the kernel's own file, and would run stale code after an upgrade that
     changed one of its helpers.
     """
-    chosen = _config.CACHE_DIR
-    _config.CACHE_DIR = str(_cache_root(chosen) / _fingerprint(Path(function.__code__.co_filename)))
+    chosen, file = _config.CACHE_DIR, Path(function.__code__.co_filename)
+    folder = _fingerprint(file, function.__module__.startswith("evoplay."))
+    _config.CACHE_DIR = str(_cache_root(chosen) / folder)
     try:
         yield
     finally:
@@ -127,26 +127,11 @@ def _cache_root(chosen: str) -> Path:
 
 
 @cache
-def _fingerprint(file: Path) -> str:
+def _fingerprint(file: Path, is_ours: bool) -> str:
     # A user's game imports the contract by its full name, so it is always included.
-    here = Path(__file__)
-    files = [file, here.with_name("contract.py"), here.with_name("chance.py")]
-    for known in files:
-        files.extend(path for path in _imports(known) if path not in files)
+    shared = [Path(__file__).with_name(name) for name in ("contract.py", "chance.py")]
+    own = [file] if is_ours else with_neighbours(file)
     digest = hashlib.sha256(f"{sys.version}{numba.__version__}{_config.BOUNDSCHECK}".encode())
-    for path in files:
-        digest.update(_source(path))
+    for path in with_imports([*own, *shared], relative_imports):
+        digest.update(source(path))
     return digest.hexdigest()[:16]
-
-
-def _imports(file: Path) -> Iterator[Path]:
-    """The modules that `file` imports relatively."""
-    for dots, module, names in _RELATIVE_IMPORT.findall(_source(file)):
-        target = file.parents[len(dots) - 1].joinpath(*module.decode().split("."))
-        submodules = [target / f"{name}.py" for name in re.findall(r"\w+", names.decode())]
-        yield from (path for path in [target.with_suffix(".py"), *submodules] if path.is_file())
-
-
-@cache
-def _source(file: Path) -> bytes:
-    return file.read_bytes()

@@ -1,10 +1,8 @@
 """Loading a user's game from `file.py:name`."""
 
-import ast
 import importlib.util
 import os
 import sys
-from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +12,7 @@ from .errors import InputError, suggest
 from .files import user_path
 from .game import Game
 from .plain import PlainGame
+from .sources import with_neighbours
 
 
 def user_class(name: str) -> type[Game]:
@@ -41,27 +40,7 @@ def import_file(path: str | os.PathLike[str]) -> ModuleType:
 
 def code_digest(path: str | os.PathLike[str]) -> str:
     """A hash of a user's file, and of the neighbours that it imports."""
-    files = [user_path(path)]
-    folder, digest = files[0].parent, sha256()
-    for file in files:
-        digest.update(source := file.read_bytes())
-        for name in _imported(source):
-            package = (folder / name).rglob("*.py") if _is_package(folder / name) else ()
-            found = [folder / f"{name}.py", *sorted(package)]
-            files += [each for each in found if each.is_file() and each not in files]
-    return digest.hexdigest()
-
-
-def _is_package(folder: Path) -> bool:
-    return (folder / "__init__.py").is_file()
-
-
-def _imported(source: bytes) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module.partition(".")[0]
+    return sha256(b"".join(map(Path.read_bytes, with_neighbours(user_path(path))))).hexdigest()
 
 
 def _is_class_of(value: object, module: ModuleType) -> bool:

@@ -1,6 +1,8 @@
 """Games that users bring as `file.py:name`."""
 
 import os
+import subprocess
+import sys
 import traceback
 from pathlib import Path
 
@@ -119,3 +121,14 @@ def test_a_file_runs_again_only_when_it_has_changed(mine):
     mine("earn", "profit")
     os.utime("mine.py", (1, 1))
     assert import_file("mine.py").Mine.actions == ("wait", "profit")
+
+
+def test_a_kernel_follows_an_edit_to_a_neighbouring_file(tmp_path):
+    header = "from evoplay.games.compiling import entry, kernel\n"
+    main = "from prizes import prize\n@entry\ndef play(): return prize()\nprint(play())"
+    (tmp_path / "game.py").write_text(header + main)
+    for prize in "1", "22":
+        (tmp_path / "prizes.py").write_text(f"{header}@kernel\ndef prize(): return {prize}")
+        assert subprocess.check_output([sys.executable, tmp_path / "game.py"]).split() == [
+            prize.encode()
+        ]
