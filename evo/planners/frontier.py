@@ -37,12 +37,12 @@ _RING_BYTES, _RING_STATES = 32 << 20, 4096
 class Node(Struct):
     kept: Int64  # Where its state went into the ring, counted over all laps, or -1.
     parent: Int32
-    action: Int16
+    action: Int32
+    tried: Int32  # How many of its moves have been played.
+    opening: Int32  # The first action on the way here.
     held: Int16  # For how many ticks.
     ticks: Int16  # From the origin.
-    tried: Int16  # How many of its moves have been played.
     rank: Int16  # The rest is for the search's own use.
-    opening: Int16  # The first action on the way here.
     exposed: Bool  # Whether one of its moves loses.
     cost: Float64
     peak: Float32

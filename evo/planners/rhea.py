@@ -60,8 +60,9 @@ class Rhea(Planner):
         self._population: list[Plan] = []
         self._moves = np.array(self.model.repertoire, np.int32)
         self._chosen = False
+        self._gene = "H" if len(self.game.actions) <= 1 << 16 else "I"  # Its C type.
         self.toolbox: Any = base.Toolbox()
-        self.toolbox.register("clone", Plan, "H")
+        self.toolbox.register("clone", Plan, self._gene)
         self.toolbox.register("select", tools.selTournament, tournsize=2, fit_attr="value")
         self.toolbox.register("survive", tools.selBest, k=options.population, fit_attr="value")
         self.toolbox.register("mutate", self._write_streak)
@@ -111,7 +112,7 @@ class Rhea(Planner):
     def _write_streak(self, plan: Plan) -> tuple[Plan]:
         start, gene = int(random.random() * len(plan)), int(random.random() * len(self._moves))
         end = min(start + 1 + int(random.random() * (2 * self.options.streak - 1)), len(plan))
-        plan[start:end] = array("H", (gene,)) * (end - start)
+        plan[start:end] = array(self._gene, (gene,)) * (end - start)
         return (plan,)
 
     def _breed(self, population: list[Plan]) -> list[Plan]:
@@ -125,7 +126,7 @@ class Rhea(Planner):
         return children
 
     def _actions(self, plans: list[Plan]) -> np.ndarray:
-        genes = np.frombuffer(b"".join(plans), np.uint16).reshape(len(plans), -1)
+        genes = np.frombuffer(b"".join(plans), self._gene).reshape(len(plans), -1)
         return self._moves.take(genes, mode="wrap")
 
     def _evaluate(self, plans: list[Plan]) -> list[Plan]:
@@ -139,7 +140,7 @@ class Rhea(Planner):
     def _first_population(self) -> list[Plan]:
         options = self.options
         shape = options.population, options.length
-        genes = self.random.integers(len(self._moves), size=shape, dtype=np.uint16)
+        genes = self.random.integers(len(self._moves), size=shape, dtype=np.dtype(self._gene))
         fresh = self.random.random(shape) * options.streak < 1
         genes = np.take_along_axis(genes, np.maximum.accumulate(fresh * np.arange(shape[1]), 1), 1)
         if options.seeding == "random":

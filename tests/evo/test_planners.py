@@ -413,3 +413,17 @@ def test_a_future_that_meets_the_sprite_limit_is_only_a_dead_end(name, tmp_path)
     with pytest.raises(InputError, match="sprite limit"):
         game.start().rollouts([[game.actions.index("left")] + [0] * 9])
     assert play(name, game, calls=300, ticks=1)[0].tick == 1
+
+
+@pytest.mark.parametrize("agent", ["rhea", "astar", "lrta", "general"])
+def test_actions_may_have_numbers_beyond_16_bits(agent, tmp_path):
+    (tmp_path / "many.py").write_text("""
+class Many:
+    actions, stochastic, score, outcome = range(70_000), False, 0, None
+    def __init__(self, level, random): pass
+    def observe(self): return [self.score]
+    def legal_actions(self): return [0, 40_000, 69_999]
+    def step(self, action): self.outcome = "win" if action == 69_999 else "loss"
+""")
+    game = games.load(f"{tmp_path}/many.py:Many")
+    assert runs.planner(agent, game, calls=100).act(game.start()) == 69_999
