@@ -127,7 +127,7 @@ def level_files(name: str, named: dict[str, Path]) -> dict[str, Path]:
         return {name: named[name]}
     if name == "all" and named:
         return named
-    pattern = Path(glob.escape(str(path)), "*.txt") if path.is_dir() else path
+    pattern = Path(glob.escape(str(path)), "*.[tT][xX][tT]") if path.is_dir() else path
     found = [file for file in glob.glob(str(pattern), recursive=True) if Path(file).is_file()]  # noqa: PTH207
     if found:
         return {file: Path(file) for file in sorted(found, key=natural_order)}

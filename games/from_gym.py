@@ -18,7 +18,8 @@ from .memory import Array
 from .settings import Settings
 from .state import State
 
-MAX_INPUTS = 200_000
+MAX_INPUTS, MAX_OUTPUTS = 200_000, 100_000
+MAX_DEPTH = 32  # Of `game.arguments`.
 DEFAULT_STEPS = 1000  # The time limit of an environment that registers none.
 
 
@@ -29,11 +30,12 @@ class _Episode:
     chosen: Any = None  # The action, where a number cannot name it.
 
 
-def _is_plain(value: Any) -> bool:
-    if isinstance(value, dict):
-        return all(map(_is_plain, value.values()))
-    if isinstance(value, list | tuple):
-        return all(map(_is_plain, value))
+def _is_plain(value: Any, depth: int = 0) -> bool:
+    if depth > MAX_DEPTH:
+        raise ValueError(f"they are nested too deeply. The limit is {MAX_DEPTH} levels")
+    if isinstance(value, dict | list | tuple):
+        parts = value.values() if isinstance(value, dict) else value
+        return all(_is_plain(part, depth + 1) for part in parts)
     if isinstance(value, str):
         return re.fullmatch(r"[\w -]*", value) is not None
     return value is None or isinstance(value, int | float)
@@ -111,12 +113,17 @@ class GymGame(InterpretedGame):
 
     def _describe_controls(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         space = self._controls
-        if isinstance(space, spaces.Discrete):
-            names = tuple(f"action {space.start + number}" for number in range(space.n))
-            return names, names
-        if not isinstance(space, spaces.Box | spaces.MultiBinary | spaces.MultiDiscrete):
+        kinds = spaces.Discrete, spaces.Box, spaces.MultiBinary, spaces.MultiDiscrete
+        if not isinstance(space, kinds):
             raise InputError(f"{self.spec.name}: its actions, {space}, are not supported.")
-        count = spaces.flatdim(space)
+        if (count := spaces.flatdim(space)) > MAX_OUTPUTS:
+            raise InputError(
+                f"{self.spec.name}: its actions need {count:,} outputs. "
+                f"The limit is {MAX_OUTPUTS:,}."
+            )
+        if isinstance(space, spaces.Discrete):
+            names = tuple(f"action {space.start + number}" for number in range(count))
+            return names, names
         return ("as decided",), tuple(f"output {number}" for number in range(count))
 
     @override

@@ -213,7 +213,7 @@ class Game(ABC):
         self.capacity *= 2
 
     def outgrown(self) -> InputError:
-        limit = f"{MAX_STATE_BYTES >> 20} MB"
+        limit = f"{MAX_STATE_BYTES >> 20} MiB"
         return InputError(f"{self.spec.name}: a state has outgrown the limit of {limit}.")
 
     def failure(self) -> BaseException:

@@ -47,6 +47,9 @@ class Settings(BaseModel):
             raise InputError(f"unknown key '{key}'. {suggest(place[-1], known)}")
         if problem["type"] == "missing":
             raise InputError(f"the key '{key}' is missing.")
+        if problem["type"] == "too_long":
+            most = problem.get("ctx", {})["max_length"]
+            raise InputError(f"'{key}' has too many entries. The limit is {most:,}.")
         reason = problem["msg"].removeprefix("Value error, ")
         given = f" = {problem['input']!r:.60}" if place else ""
         raise InputError(f"{key}{given}: {reason}.".removeprefix(": "))

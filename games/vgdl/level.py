@@ -63,6 +63,12 @@ def read_level(game: Description, level: Level) -> Board:
     def note(cell: int, message: str) -> None:
         findings.append(Finding(level.name, first_line + cell // width, message))
 
+    # Spaces outside a closed border are more likely an editor's than the author's.
+    if height > 1 and text[-width:].isspace() and " " not in text[-2 * width : -width]:
+        note(len(text) - 1, "this line of spaces counts as a row of empty cells.")
+    if width > 1 and text[width - 1 :: width].isspace() and " " not in text[width - 2 :: width]:
+        note(0, "the space that ends this line adds a column of empty cells.")
+
     made: dict[str, list[str]] = {}
     for character in dict.fromkeys(text):
         if character in game.mapping:

@@ -32,6 +32,7 @@ from .syntax import (
 MAX_TYPES = 500
 MAX_RULES = 5000
 MAX_BLOCK = 1000
+MAX_STACK = 100  # Sprites from one character. Collisions in a heap cost its square.
 
 SECTIONS = ("SpriteSet", "LevelMapping", "InteractionSet", "TerminationSet")
 _OF_ANY_RULE = (*EFFECTS.common, *TIMER_PARAMETERS)
@@ -232,6 +233,8 @@ class Description:
             characters, names = line.sides("character > name ...")
             if len(characters) > 1 or len(characters[0]) > 1:
                 raise line.error(f"'{' '.join(characters)}' must be a single character.")
+            if len(names) > MAX_STACK:
+                raise line.error(f"this makes too many sprites. The limit is {MAX_STACK} a cell.")
             self.mapping[characters[0]] = names, line
             for name in names:
                 if name not in self.types:

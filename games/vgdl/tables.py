@@ -10,6 +10,7 @@ import numpy as np
 from ..compiling import address_of
 from ..contract import FIVE_ARGUMENTS
 from ..errors import InputError
+from ..game import MAX_STATE_BYTES
 from ..memory import Array, Pinned, Struct
 from .analysis import analyse, is_oriented, whole_game
 from .effects import apply
@@ -94,6 +95,11 @@ class Tables:
         # The scratch takes three eighths of any buffer, besides its room for tiles.
         needed = self.slots_offset + (starting + 32) * self.slot_size
         self.capacity = _padded(2 * (needed + 8 * SCRATCH_LISTS * self._listable))
+        if self.capacity > MAX_STATE_BYTES:
+            raise InputError(
+                f"{board.name}: a state with {loose:,} sprites that can change would need "
+                f"{self.capacity >> 20:,} MiB. The limit is {MAX_STATE_BYTES >> 20} MiB."
+            )
 
     def pin(self, view: Fields) -> Pinned:
         """Build the rules. `view` holds the fields that say what agents see."""

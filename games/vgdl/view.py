@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from ..errors import InputError
 from ..game import Inputs
 from ..glance import Category, Outlook
 from ..settings import Settings
@@ -14,6 +15,8 @@ from .level import MAX_SIDE
 from .looks import SpriteType
 from .parser import Type
 from .tables import Tables
+
+MAX_INPUTS = 1_000_000  # As many as a controller can have.
 
 
 class ViewOptions(Settings):
@@ -71,6 +74,11 @@ def plan_view(tables: Tables, options: ViewOptions) -> tuple[Inputs, dict[str, A
         layers = tuple(name for name in classes if name in others or name in avatars)
         size = options.view_rows or board.height, options.view_columns or board.width
         inputs = Inputs(layers, *size, None, tuple(extras))
+    if len(inputs) > MAX_INPUTS:
+        raise InputError(
+            f"{board.name}: the view is too large, with {len(inputs):,} inputs. The limit is "
+            f"{MAX_INPUTS:,}. Set game.view=avatar, or lower game.view_columns and game.view_rows."
+        )
     return inputs, {
         "layers": [tables.numbers[name] for name in inputs.layers],
         "senses": [(what, tables.numbers[name], scale) for what, name, scale in extras.values()],

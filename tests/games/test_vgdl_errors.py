@@ -102,6 +102,23 @@ def test_a_path_table_has_a_limit(save):
         games.load(file)
 
 
+def test_a_heap_a_view_and_a_state_have_limits(save):
+    with pytest.raises(games.InputError, match=r"line 8: .* 100 a cell"):
+        games.load(save("c > coin", "c >" + " coin" * 101))
+    with pytest.raises(games.InputError, match=r"view is too large.* 1,000,000"):
+        games.load(save(), view="level", view_columns=2000, view_rows=2000)
+    pulls = "monster avatar > pullWithIt\n    " * 1000  # Each makes every sprite larger.
+    with pytest.raises(games.InputError, match=r"40,001 sprites .* 256 MiB"):
+        games.load(save("avatar wall", f"{pulls}avatar wall", ("m" * 200 + "\n") * 200 + "A"))
+
+
+def test_a_folder_gives_its_levels_in_any_case_of_letters(save, tmp_path):
+    (folder := tmp_path / "levels").mkdir()
+    for name in "1.txt", "2.TXT":
+        (folder / name).write_text(LEVEL)
+    assert len(games.find_levels(games.find_game(save()), folder)) == 2
+
+
 def test_levels_lie_beside_the_game(save, tmp_path):
     file = save()
     for name in "maze_lvl10", "maze_lvl2", "maze2_lvl0":
@@ -142,6 +159,8 @@ def test_a_sound_game_has_no_findings(save):
         ("m > monster", "x > ghost", "Ac", 9, "'ghost' is not declared"),
         ("", "", "\nAc\nc?", 3, "'?' makes nothing"),
         ("", "", "Ac\nccc", 2, "this row is cut"),
+        ("", "", "wAcw \nwwww ", 1, "adds a column"),
+        ("", "", "wAcw\nwwww\n  \n", 3, "counts as a row"),
         ("", "", "Ac\ncA", 2, "already has an avatar"),
         ("limit=3", "singleton=True", "Acc", 1, "singleton"),
     ],
