@@ -142,6 +142,17 @@ def test_an_unsupported_space_is_refused(echo):
         games.load("gym:Echo-v0")
 
 
+def test_actions_and_arguments_have_limits(echo):
+    echo(spaces.Discrete(2), spaces.Discrete(10**9))
+    with pytest.raises(InputError, match="limit is 100,000"):
+        games.load("gym:Echo-v0")
+    deep = {}
+    for _ in range(3000):
+        deep = {"a": deep}
+    with pytest.raises(InputError, match="nested too deeply"):
+        games.load("gym:Echo-v0", arguments=deep)
+
+
 def test_arguments_reach_the_environment():
     game = games.load("gym:FrozenLake-v1", arguments={"desc": ["SG"], "is_slippery": False})
     state = game.start()

@@ -62,7 +62,9 @@ def parameters(rng, defaults):
             case float():
                 value = pick(rng, [0, 0.1, 0.35, 0.5, 0.5, 1, 1, 2.5, -1, 1e6])
             case _:
-                value = pick(rng, [-1, 0, 1, 1, 2, 3, 5])
+                value = pick(
+                    rng, [-1, 0, 1, 1, 2, 3, 5] * 4 + [-(2**31), 2**31 - 1] * (key != "repeat")
+                )
         words.append(f"{key}={value}")
     return " ".join(words)
 
@@ -208,6 +210,10 @@ def test_a_damaged_game_is_played_or_refused_by_name(seed, edits):
     try:
         game = build(" ".join(words), level)
         assert all(each.line >= 1 for each in lint(game.spec, [game.level]))
-        game.start().rollouts([[1, 5]])
+        state = game.start(seed)
+        for action in range(6):
+            if playable(state):
+                state.step(action)
+                state.observe()
     except games.InputError as error:
         assert str(error).startswith(("game.txt", "level.txt"))
