@@ -143,6 +143,7 @@ class World(Struct):
     serial: Int32  # That of the newest sprite.
     free: Int32  # The first free slot.
     timers: Int32  # The head of the queue.
+    bookmark: Int32  # The timer behind which the last was queued, or 0.
     any_doomed: Bool
     stopped: Bool  # Whether a `StopCounter` holds the other terminations back.
 

@@ -19,9 +19,11 @@ def queue(rules: Rules, world: World, rule: int, due: int) -> None:
     offset = take_slot(rules, world, TOO_MANY_TIMERS, NOBODY)
     if offset:
         previous, following = 0, world.timers
+        if world.bookmark and _timer(world, world.bookmark).due < due:  # Spares a long walk.
+            previous, following = world.bookmark, _timer(world, world.bookmark).next
         while following and _timer(world, following).due < due:
             previous, following = following, _timer(world, following).next
-        new = _timer(world, offset)
+        new, world.bookmark = _timer(world, offset), previous
         new.next, new.due, new.rule = following, min(due, _NEVER), rule
         if previous:
             _timer(world, previous).next = offset
@@ -36,5 +38,7 @@ def take_due(world: World) -> int:
     if offset == 0 or _timer(world, offset).due > world.head.tick:
         return -1
     world.timers, rule = _timer(world, offset).next, _timer(world, offset).rule
+    if world.bookmark == offset:
+        world.bookmark = 0
     free_slot(world, offset)
     return rule
