@@ -13,7 +13,7 @@ from .compiling import address_of
 from .contract import Engine, Header
 from .errors import InputError
 from .glance import Feature, Outlook
-from .memory import Address, Array, Pinned
+from .memory import Address, Array, Pinned, padded
 from .settings import Settings
 from .state import State
 
@@ -196,7 +196,7 @@ class Game(ABC):
 
     def allocate(self, count: int = 1, capacity: int = 0) -> Array:
         """Buffers for `count` states, one a row, each marked with its capacity."""
-        buffers = np.zeros((count, -(-(capacity or self.capacity) // 8) * 8), np.uint8)
+        buffers = np.zeros((count, padded(capacity or self.capacity)), np.uint8)
         buffers[:, : Header.size].view(Header.dtype)["capacity"] = buffers.shape[1]
         return buffers
 

@@ -32,6 +32,11 @@ u64 = cast(Callable[[int], int], np.uint64)
 i64 = cast(Callable[[int], int], np.int64)
 
 
+def padded(size: int) -> int:
+    """`size` bytes, rounded up so that a struct can follow."""
+    return -(-size // 8) * 8
+
+
 class Table[T]:
     """A field that points at an array kept elsewhere. Kernels read it with `rows`."""
 

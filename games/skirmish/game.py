@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ..game import Game, GameSpec, Inputs, Kernels, Level, Sprite
 from ..glance import Outlook
-from ..memory import Array, Pinned
+from ..memory import Array, Pinned, padded
 from ..settings import Settings
 from ..state import State
 from . import counting, legality, senses, turns
@@ -85,7 +85,7 @@ class Skirmish(Game):
         self.inputs = Inputs(senses.LAYERS, board.height, board.width, None, extras)
         self.outlook = Outlook(turn=options.actions)
 
-        size = -(-(PIECES_AT + board.pieces.nbytes) // 8) * 8
+        size = padded(PIECES_AT + board.pieces.nbytes)
         rules = Pinned(
             Rules,
             ground=board.ground,

@@ -11,7 +11,7 @@ from ..compiling import address_of
 from ..contract import FIVE_ARGUMENTS
 from ..errors import InputError
 from ..game import MAX_STATE_BYTES
-from ..memory import Array, Pinned, Struct
+from ..memory import Array, Pinned, Struct, padded
 from .analysis import analyse, is_oriented, whole_game
 from .effects import apply
 from .keywords import AVATARS, CLASSES, EFFECTS, TERMINATIONS, Named, Trait, Vocabulary
@@ -83,18 +83,18 @@ class Tables:
         self._notes_offset = World.size + len(self.names) * Roster.size
         # The first death is never set. All immortal tiles share it.
         self._deaths_offset = self._notes_offset + len(self._rules) * Note.size
-        self._buckets_offset = _padded(self._deaths_offset + 2 * (1 + int(self._mortal.sum())))
+        self._buckets_offset = padded(self._deaths_offset + 2 * (1 + int(self._mortal.sum())))
         wanted = min(board.width * board.height, max(8 * loose, 512 if analysis.created else 0))
         self._buckets = 1 << max(wanted - 1, 15).bit_length()
         self.slots_offset = self._buckets_offset + 4 * self._buckets
         hunts = any(phrase.has(Trait.HUNTS) for phrase in analysis.classes.values())
         self._extras = len(self.resources) + len(self._once)
-        self.slot_size = _padded(Sprite.size + 4 * self._extras + hunts * Pursuit.size)
+        self.slot_size = padded(Sprite.size + 4 * self._extras + hunts * Pursuit.size)
         starting = loose + len(self.game.timer_rules)
         self._slots_limit = self.slots_offset + (starting + MAX_NEW_SPRITES) * self.slot_size
         # The scratch takes three eighths of any buffer, besides its room for tiles.
         needed = self.slots_offset + (starting + 32) * self.slot_size
-        self.capacity = _padded(2 * (needed + 8 * SCRATCH_LISTS * self._listable))
+        self.capacity = padded(2 * (needed + 8 * SCRATCH_LISTS * self._listable))
         if self.capacity > MAX_STATE_BYTES:
             raise InputError(
                 f"{board.name}: a state with {loose:,} sprites that can change would need "
@@ -298,10 +298,6 @@ class Tables:
             )
         sideways_only = len(classes[board.avatar].keyword.fixed["actions"]) == 3
         return path_table(blocked, sideways_only)
-
-
-def _padded(size: int) -> int:
-    return -(-size // 8) * 8
 
 
 @cache
