@@ -7,10 +7,9 @@ lets any game meet any algorithm with no further compiling.
 
 import hashlib
 import os
-import re
 import sys
 import tempfile
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -24,11 +23,13 @@ from numba.core.typing.templates import infer_global
 from platformdirs import user_cache_path
 
 from .errors import InputError
+from .optimising import HelperCompiler, KernelCompiler
+from .sources import relative_imports, source, with_imports, with_neighbours
 
 _config: Any = numba_config  # Its attributes are made at run time.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # No checks for division by zero.
+_WHOLE: dict[str, Any] = {"cache": True, "pipeline_class": KernelCompiler, **_OPTIONS}
 _HELPERS: list[Any] = []  # Numba keeps only weak references to them.
-_RELATIVE_IMPORT = re.compile(rb"^from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def kernel[F: Callable[..., Any]](function: F) -> F:
@@ -52,7 +53,8 @@ class _Helper(CPUDispatcher):
 
 def _register[F: Callable[..., Any]](function: F, inline: bool) -> F:
     bare = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    helper = _Helper(function, targetoptions={"forceinline": inline, **bare, **_OPTIONS})
+    options = {"forceinline": inline, **bare, **_OPTIONS}
+    helper = _Helper(function, targetoptions=options, pipeline_class=HelperCompiler)
     _HELPERS.append(helper)
     infer_global(function, types.Dispatcher(helper))
     return function
@@ -61,7 +63,7 @@ def _register[F: Callable[..., Any]](function: F, inline: bool) -> F:
 def entry[F: Callable[..., Any]](function: F) -> F:
     """Mark a kernel that Python calls. It is compiled on first use and cached on disk."""
     with _cache_for(function):
-        return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(nogil=True, **_WHOLE)(function))
 
 
 def address_of(function: Callable[..., Any], signature: Any) -> int:
@@ -72,7 +74,7 @@ def address_of(function: Callable[..., Any], signature: Any) -> int:
 @cache  # Also keeps the machine code alive.
 def _c_function(function: Callable[..., Any], signature: Any) -> Any:
     with _cache_for(function):
-        return numba.cfunc(signature, cache=True, **_OPTIONS)(function)
+        return numba.cfunc(signature, **_WHOLE)(function)
 
 
 @contextmanager
@@ -101,8 +103,9 @@ def _cache_for(function: Callable[..., Any]) -> Generator[None]:
     Numba itself watches only the kernel's own file, and would run stale code after an upgrade that
     changed one of its helpers.
     """
-    chosen = _config.CACHE_DIR
-    _config.CACHE_DIR = str(_cache_root(chosen) / _fingerprint(Path(function.__code__.co_filename)))
+    chosen, file = _config.CACHE_DIR, Path(function.__code__.co_filename)
+    folder = _fingerprint(file, function.__module__.startswith("evoplay."))
+    _config.CACHE_DIR = str(_cache_root(chosen) / folder)
     try:
         yield
     finally:
@@ -124,26 +127,11 @@ def _cache_root(chosen: str) -> Path:
 
 
 @cache
-def _fingerprint(file: Path) -> str:
+def _fingerprint(file: Path, is_ours: bool) -> str:
     # A user's game imports the contract by its full name, so it is always included.
-    here = Path(__file__)
-    files = [file, here.with_name("contract.py"), here.with_name("chance.py")]
-    for known in files:
-        files.extend(path for path in _imports(known) if path not in files)
+    shared = [Path(__file__).with_name(name) for name in ("contract.py", "chance.py")]
+    own = [file] if is_ours else with_neighbours(file)
     digest = hashlib.sha256(f"{sys.version}{numba.__version__}{_config.BOUNDSCHECK}".encode())
-    for path in files:
-        digest.update(_source(path))
+    for path in with_imports([*own, *shared], relative_imports):
+        digest.update(source(path))
     return digest.hexdigest()[:16]
-
-
-def _imports(file: Path) -> Iterator[Path]:
-    """The modules that `file` imports relatively."""
-    for dots, module, names in _RELATIVE_IMPORT.findall(_source(file)):
-        target = file.parents[len(dots) - 1].joinpath(*module.decode().split("."))
-        submodules = [target / f"{name}.py" for name in re.findall(r"\w+", names.decode())]
-        yield from (path for path in [target.with_suffix(".py"), *submodules] if path.is_file())
-
-
-@cache
-def _source(file: Path) -> bytes:
-    return file.read_bytes()
