@@ -92,7 +92,7 @@ class Evolution:
             task.game(level)  # A bad one is refused before any work.
 
     def save(self) -> dict[str, Array]:
-        return self.algorithm.save()
+        return self.algorithm.save() | self._syllabus.save()
 
     def restore(self, progress: Progress, saved: Mapping[str, Array]) -> None:
         """Go on from `progress` and `save`'s result. Raises if either is damaged."""
@@ -102,6 +102,7 @@ class Evolution:
         if progress.generations < 1 or progress.stage < 0:
             raise ValueError("it counts no generations")
         self.algorithm.restore(saved)
+        self._syllabus.restore(saved)
         self.progress = progress
 
     def _could_evolve(self, genome: Genome) -> bool:
@@ -135,6 +136,8 @@ class Evolution:
         fitness = mean_fitness(endings)
         figures = {"best": float(fitness.max()), "mean": float(fitness.mean())}
         figures |= self.algorithm.tell(endings)
+        if self._varies:
+            self._syllabus.learn(number, before.stage, endings)
         now = replace(
             before,
             generations=number + 1,

@@ -39,7 +39,7 @@ from .dense import Shape, add_rows, add_scaled, nonzero
 from .episodes import Ending, EpisodeSettings, Terms, conclude, has_lost_patience, pin_terms
 
 _TAPE = 256  # Decisions. A longer episode is learnt from in parts.
-_FORESIGHT = 0.8  # GAE's lambda: how far it trusts what happened over what it had guessed.
+_FORESIGHT = 0.9  # GAE's lambda: how far it trusts what happened over what it had guessed.
 _CRITIC = 0.3  # The weight of the guess's error.
 
 
