@@ -1,4 +1,4 @@
-"""SOAP (Vyas and others, 2024): Adam, along the axes on which a layer's gradients vary.
+"""SOAP: Adam, along the axes on which a layer's gradients vary.
 
 Neighbouring cells of a grid mostly change together, which plain Adam cannot allow for.
 """

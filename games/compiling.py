@@ -23,12 +23,10 @@ from numba.core.typing.templates import infer_global
 from platformdirs import user_cache_path
 
 from .errors import InputError
-from .optimising import HelperCompiler, KernelCompiler
 from .sources import relative_imports, source, with_imports, with_neighbours
 
 _config: Any = numba_config  # Its attributes are made at run time.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # No checks for division by zero.
-_WHOLE: dict[str, Any] = {"cache": True, "pipeline_class": KernelCompiler, **_OPTIONS}
 _HELPERS: list[Any] = []  # Numba keeps only weak references to them.
 
 
@@ -53,8 +51,7 @@ class _Helper(CPUDispatcher):
 
 def _register[F: Callable[..., Any]](function: F, inline: bool) -> F:
     bare = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    options = {"forceinline": inline, **bare, **_OPTIONS}
-    helper = _Helper(function, targetoptions=options, pipeline_class=HelperCompiler)
+    helper = _Helper(function, targetoptions={"forceinline": inline, **bare, **_OPTIONS})
     _HELPERS.append(helper)
     infer_global(function, types.Dispatcher(helper))
     return function
@@ -63,7 +60,7 @@ def _register[F: Callable[..., Any]](function: F, inline: bool) -> F:
 def entry[F: Callable[..., Any]](function: F) -> F:
     """Mark a kernel that Python calls. It is compiled on first use and cached on disk."""
     with _cache_for(function):
-        return cast(F, numba.njit(nogil=True, **_WHOLE)(function))
+        return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
 def address_of(function: Callable[..., Any], signature: Any) -> int:
@@ -74,7 +71,7 @@ def address_of(function: Callable[..., Any], signature: Any) -> int:
 @cache  # Also keeps the machine code alive.
 def _c_function(function: Callable[..., Any], signature: Any) -> Any:
     with _cache_for(function):
-        return numba.cfunc(signature, **_WHOLE)(function)
+        return numba.cfunc(signature, cache=True, **_OPTIONS)(function)
 
 
 @contextmanager

@@ -63,7 +63,6 @@ class GymGame(InterpretedGame):
             return arguments
 
     copyable = False
-    stochastic = True
 
     def __init__(self, spec: GameSpec, level: Level) -> None:
         super().__init__(spec, level)

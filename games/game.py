@@ -147,7 +147,7 @@ class Game(ABC):
     inputs: Inputs
     outputs: tuple[str, ...]
     """The names of a controller's outputs."""
-    stochastic: bool = False
+    stochastic: bool = True
     """Whether the seed can change what happens."""
     copyable: bool = True
     outlook: Outlook = Outlook()

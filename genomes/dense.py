@@ -46,7 +46,7 @@ class Shape(NamedTuple):
     def split(self, weights: Array) -> list[Array]:
         """The `matrices` of a vector of weights, with no copying."""
         ends = np.cumsum([rows * columns for rows, columns in self.matrices])
-        return [*map(np.reshape, np.split(weights, ends[:-1]), self.matrices)]
+        return [*map(np.reshape, np.split(weights, ends[:-1]), self.matrices, strict=True)]
 
 
 class _Head(Struct):

@@ -23,6 +23,7 @@ from .agents import find_agent, stored_game
 
 PLAYER_FILE = "player.json"
 CLOSE = 0.1  # A win rate this near the target ends the search.
+_REPLAYS = 2  # A level that seems near gets this many times the episodes again.
 
 
 class Terms(Settings):
@@ -72,25 +73,31 @@ def adjust(
     offered, player = proofs.proofs_in(run), find_agent(agent, calls, ms)
     files, model = [*offered], PlayerModel([each.measures for each in offered.values()], target)
     spec, dice = stored_game(run, offered[files[0]].game, game), np.random.default_rng(seed)
-    tried: list[Try] = []
-    while len(tried) < min(tries, len(files)):
-        chosen = model.offer(fresh=True)
-        venue = Venue(spec, offered[files[chosen]].level, EpisodeSettings().max_ticks)
+    tried: dict[int, Try] = {}
+
+    def play(number: int, count: int) -> None:
+        venue = Venue(spec, offered[files[number]].level, EpisodeSettings().max_ticks)
         (programme := Programme([player], [venue])).check()
-        matches = [Match(0, 0, each) for each in dice.integers(2**31, size=episodes).tolist()]
+        matches = [Match(0, 0, each) for each in dice.integers(2**31, size=count).tolist()]
         with closing(scheduler.finished(programme, matches, workers)) as finished:
             wins = sum(ending.outcome == Outcome.WIN for _, ending in finished)
-        level, expected = (
-            proofs.level_file(files[chosen], offered[files[chosen]]),
-            model.win_rates()[chosen],
-        )
-        tried.append(Try(level, float(expected), wins, episodes, wins / episodes))
-        model.record(chosen, wins, episodes)
-        callback(tried[-1])
-        if _miss(tried[-1], target) <= CLOSE:
-            break
-    best = min(tried, key=lambda each: _miss(each, target))
-    return Adjustment(best.level, best.win_rate, target, _miss(best, target) <= CLOSE, tried)
+        expected = tried[number].expected if number in tried else model.win_rates()[number]
+        model.record(number, wins, count)
+        level = proofs.level_file(files[number], offered[files[number]])
+        won, played = int(model.wins[number]), int(model.games[number])
+        tried[number] = Try(level, float(expected), won, played, won / played)
+        callback(tried[number])
+
+    play(model.offer(fresh=True), episodes)
+    while True:
+        number, best = min(tried.items(), key=lambda item: _miss(item[1], target))
+        is_last, miss = len(tried) == min(tries, len(files)), _miss(best, target)
+        if best.episodes == episodes and miss <= (3 if is_last else 1.5) * CLOSE:
+            play(number, _REPLAYS * episodes)  # The nearest of several is often so by luck.
+        elif is_last or miss <= CLOSE:
+            return Adjustment(best.level, best.win_rate, target, miss <= CLOSE, [*tried.values()])
+        else:
+            play(model.offer(fresh=True), episodes)
 
 
 def _miss(each: Try, target: float) -> float:

@@ -20,6 +20,8 @@ from ..stalling import Stalling
 from ..task import Task
 from .grammar import TYPES, Behaviours, Formulas, Tree
 
+_LEXICASE_MARGIN = 0.005  # Fitness this near the best, as a share of a level's range, ties with it.
+
 
 class GeneticProgramming(Algorithm):
     """Evolves a behaviour tree, which plays or guides rollouts, or a selection formula for MCTS."""
@@ -68,6 +70,8 @@ class GeneticProgramming(Algorithm):
         self.toolbox.register(
             "select", tools.selTournament, tournsize=options.tournament, fit_attr="merit"
         )
+        if options.objective == "fitness" and not task.varies and len(task.levels) > 1:
+            self.toolbox.register("select", _lexicase, tournament=options.tournament)
         self.toolbox.register("mate", gp.cxOnePoint)
         self.toolbox.register("mutate", self._mutate)
         self._generation = 0
@@ -99,8 +103,9 @@ class GeneticProgramming(Algorithm):
         sizes = self._players.sizes()
         merits = self._merit.of(endings, sizes, self.options.parsimony)
         parents = [*map(self.toolbox.clone, self._trees)]
-        for tree, merit in zip(parents, merits.tolist(), strict=True):
-            tree.merit = merit
+        by_level = endings["fitness"].mean(axis=2)
+        for tree, merit, own in zip(parents, merits.tolist(), by_level, strict=True):
+            tree.merit, tree.by_level = merit, own
         self._generation += 1
         with seeded(self._luck()):
             if restarting := self._stalling.gives_up(endings):
@@ -156,6 +161,25 @@ class GeneticProgramming(Algorithm):
         self._generation = int(saved["generation"])
         self._merit.restore(saved)
         self._stalling.restore(saved)
+
+
+def _lexicase(trees: list[Tree], count: int, tournament: int) -> list[Tree]:
+    """Each parent is among the best on one level, then of those on another, and so on.
+
+    A tree that is alone in passing some place thus breeds, however it does elsewhere. DEAP's own
+    lexicase would break the last tie by chance, and here merit does, so that trees stay small.
+    """
+    table = np.array([tree.by_level for tree in trees]).T
+    margins, parents = _LEXICASE_MARGIN * np.ptp(table, axis=1), list[Tree]()
+    for _ in range(count):
+        left = np.arange(len(trees))
+        for level in random.sample(range(len(table)), len(table)):
+            if len(left) > 1:
+                fitness = table[level, left]
+                left = left[~(fitness < fitness.max() - margins[level])]
+        rivals = [trees[each] for each in random.choices(left, k=tournament)]
+        parents.append(max(rivals, key=lambda tree: tree.merit))
+    return parents
 
 
 def _shrunk(tree: Tree) -> list[Any]:

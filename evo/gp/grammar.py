@@ -8,6 +8,7 @@ import numpy as np
 from deap import gp
 
 from ...games import Game, InputError
+from ...games.memory import Array
 from ...genomes.program import MAX_OUTPUTS, SIGNATURES, TERMS, Step
 from ..planners import Model
 
@@ -37,6 +38,7 @@ _STEPS = {op: Step(op) for op in _PRIMITIVES}
 
 class Tree(gp.PrimitiveTree):
     merit: float
+    by_level: Array  # Its fitness on each.
 
     @classmethod
     def of(cls, steps: Iterable[Step]) -> Tree:

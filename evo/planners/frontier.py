@@ -7,6 +7,7 @@ from its nearest ancestor there. The whole search lives in one future, so that g
 import numpy as np
 
 from ...games import Game
+from ...games.arena import arena
 from ...games.compiling import entry, inlined, kernel
 from ...games.contract import NONE, Header
 from ...games.memory import (
@@ -25,7 +26,6 @@ from ...games.memory import (
     rows,
     u64,
 )
-from .arena import arena
 from .simulation import Simulation, advance, buffer, copy, going, playable
 from .tally import Tally, tally_over, wipe
 

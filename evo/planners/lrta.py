@@ -10,11 +10,11 @@ from typing import override
 
 import numpy as np
 
+from ...games.arena import arena
 from ...games.compiling import entry, kernel
 from ...games.contract import NONE, WIN, Header
 from ...games.glance import mix
 from ...games.memory import Address, Float64, Int64, Pinned, Struct, Table, at, rows
-from .arena import arena
 from .budget import has_budget
 from .frontier import (
     MAX_TICKS,

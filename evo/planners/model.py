@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...games import Game, InputError, Outcome, State
+from ...games.arena import arena
 from ...games.chance import bits
 from ...games.compiling import entry, kernel
 from ...games.contract import FULL, Header
@@ -17,7 +18,6 @@ from ...games.errors import suggest
 from ...games.game import MAX_STATE_BYTES
 from ...games.memory import Address, Array, Pinned, at
 from . import plans
-from .arena import arena
 from .budget import UNLIMITED, Budget, allow, has_budget, look_at_clock
 from .plans import FITNESSES, Fitness
 from .simulation import FOOTPRINTS, TRACE, Footprint, Simulation, footprint, list_moves

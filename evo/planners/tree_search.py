@@ -6,8 +6,8 @@ from typing import override
 import numpy as np
 from pydantic import Field
 
+from ...games.arena import arena
 from ...games.memory import Array, Pinned
-from .arena import arena
 from .planner import Planner, Thought, WeighingOptions
 from .simulation import TRACE
 from .tree import MAX_DEPTH, Node, Tree, graft

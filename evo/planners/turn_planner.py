@@ -7,11 +7,11 @@ from typing import override
 import numpy as np
 from pydantic import Field
 
+from ...games.arena import arena
 from ...games.compiling import kernel
 from ...games.contract import HEADER_SIZE, NONE, Header
 from ...games.glance import mix
 from ...games.memory import Address, Array, Pinned, array_at, at
-from .arena import arena
 from .model import among
 from .planner import Planner, Thought, WeighingOptions, ranked
 from .simulation import Simulation, advance, copy, going

@@ -60,6 +60,7 @@ class Platformer(Game):
         for mask in range(frame.ACTIONS)
     )
     outputs = BUTTONS
+    stochastic = False
     ticks_per_second = 1000 / frame.FRAME_MILLISECONDS
 
     def __init__(self, spec: GameSpec, level: Level) -> None:

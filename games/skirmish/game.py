@@ -69,7 +69,6 @@ class Skirmish(Game):
 
     sides = SIDES
     features = {name: counting.MEANINGS[name] for name in FEATURES}
-    stochastic = True
     ticks_per_second = 1.25
 
     def __init__(self, spec: GameSpec, level: Level) -> None:

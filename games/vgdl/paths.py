@@ -4,10 +4,9 @@ It starts blank, and takes memory only where it is written. A move is searched f
 first asks for it. Every search writes the same value to a given byte, so threads need no lock.
 """
 
-import mmap
-
 import numpy as np
 
+from ..arena import arena
 from ..compiling import kernel
 from ..memory import Array, rows
 from .layout import DOWN, LEFT, NIL, RIGHT, UP, Rules
@@ -25,8 +24,7 @@ def path_table(blocked: Array, sideways_only: bool) -> dict[str, Array | int]:
     if sideways_only:
         neighbours[:, :2] = -1
     count = len(neighbours)
-    # NumPy's zeros would come in huge pages, so that a few searches would claim the whole table.
-    routes = np.frombuffer(mmap.mmap(-1, max(count * count, 1), mmap.MAP_PRIVATE), np.int8)
+    routes = arena(max(count * count, 1), np.int8)
     return {"stops": stops, "neighbours": neighbours, "routes": routes, "stop_count": count}
 
 

@@ -7,6 +7,8 @@ import typer
 
 from . import browsing, evolving, levels, measuring, opponents, studies, watching
 
+_NO_MEMORY = "Error: there is too little memory for this. Try smaller settings or fewer --workers."
+
 app = typer.Typer(
     help="Evolve game players in seconds, watch them play and look inside their networks.",
     epilog="Start with: evoplay demo",
@@ -21,7 +23,11 @@ for group in (evolving, measuring, watching, levels, studies, opponents, browsin
 def main() -> None:
     try:
         app(prog_name="evoplay")
+    except MemoryError:
+        sys.exit(_NO_MEMORY)
     except OSError as error:
+        if error.errno == errno.ENOMEM:
+            sys.exit(_NO_MEMORY)
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS):
             raise
         place = f"{error.filename}: " if error.filename else "Cannot write: "

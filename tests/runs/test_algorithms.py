@@ -14,7 +14,9 @@ from evoplay import games, runs
 from evoplay.evo import matches
 from evoplay.evo.gp.grammar import UCB1
 from evoplay.evo.syllabus import Syllabus, TrainingSettings
+from evoplay.games.contract import LOSS, WIN
 from evoplay.genomes import Champion, Program
+from evoplay.genomes.episodes import Ending
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FEW = {"algorithm.population": 8}
@@ -29,6 +31,10 @@ RUNS = {
     "gp": ("gp", FEW | {"algorithm.objective": "pareto"}),
     "neat": ("neat", FEW | CHANGING | {"training.curriculum": 2, "algorithm.objective": "pareto"}),
     "generalist": ("generalist", CHANGING | {"training.retest_share": 2, "algorithm.hidden": 4}),
+    "focus": (
+        "generalist",
+        {"game.levels": "all", "training.batch": 3, "training.reuse": 1, "algorithm.hidden": 4},
+    ),
     "rollouts": ("rollouts", WITHIN | {"training.rehearsal": 3}),
     "trees": ("gp", WITHIN | {"episode.agent": "rhea:rollouts=1,length=4"}),
     "formula": ("formula", WITHIN),
@@ -109,6 +115,20 @@ def test_a_curriculum_goes_from_the_first_or_easiest_levels_to_all():
     hardest = [max(float(name.rpartition(":")[2]) for name in names) for names in drawn]
     assert hardest[0] == 0 < hardest[1] <= 0.5 < hardest[2]
     assert len({name.split(":")[1] for names in drawn for name in names}) == 24
+
+
+@pytest.mark.parametrize("vary", [0, 0.1])
+def test_focus_draws_the_level_that_is_lost(vary):
+    spec = games.find_game("platformer")
+    levels, drawn = games.find_levels(spec, "all")[:3], []
+    syllabus = Syllabus(TrainingSettings(focus=True, batch=1, vary=vary), spec, levels, 0)
+    for generation in range(400):
+        [level] = syllabus.draw(generation, 0)
+        drawn.append(levels[0].name in level.name if vary else level == 0)
+        endings = np.zeros((1, 1, 1), Ending.dtype)
+        endings["outcome"] = LOSS if drawn[-1] else WIN
+        syllabus.learn(generation, 0, endings)
+    assert 0.8 < np.mean(drawn[200:]) < 1
 
 
 def test_tuning_mends_a_blind_planner():

@@ -1,6 +1,8 @@
 """Real processes that are interrupted, killed or short of room."""
 
+import errno
 import json
+import mmap
 import os
 import re
 import resource
@@ -16,6 +18,7 @@ import pytest
 from filelock import FileLock
 
 from evoplay import runs
+from evoplay.runs import cli
 
 # Each process that plays it holds a lock, which shows whether the process is still there.
 GAME = """
@@ -134,6 +137,17 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(small_run, ends_like_an_un
     assert Path("run/checkpoint.npz").read_bytes() == before
     assert not [*Path("run").glob(".*partial*")]
     assert ends_like_an_unbroken_run("platformer")
+
+
+@pytest.mark.parametrize("error", [MemoryError(), OSError(errno.ENOMEM, "No memory")])
+def test_too_little_memory_gets_one_message(error, monkeypatch):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr(mmap, "mmap", fail)
+    monkeypatch.setattr(sys, "argv", ["evoplay", "eval", "astar", "--workers", "1"])
+    with pytest.raises(SystemExit, match="too little memory"):
+        cli.main()
 
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb")

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from evoplay import runs
-from evoplay.runs import tournaments
 
 STORED = Path(__file__).parents[1] / "formats"
 RUNS = sorted(file.parent.relative_to(STORED) for file in STORED.glob("*/*/checkpoint.npz"))
@@ -27,9 +26,7 @@ def test_a_stored_run_is_whole_and_goes_on(evoplay, name):
     assert metrics.read_text().startswith(before) and metrics.read_text().count("\n") == 3
 
 
-def test_a_stored_tournament_plays_nothing_twice(evoplay, monkeypatch):
-    # Planners may play otherwise in another release, so episodes count only within one.
-    monkeypatch.setattr(tournaments, "version", lambda _: "0.1.0")
+def test_a_stored_tournament_plays_nothing_twice(evoplay):
     shutil.copytree(STORED / "1/tournament", "games")
     before = Path("games/episodes.jsonl").read_text()
     terms = "--game wharf --level wharf_lvl0 --calls 20 --episodes 2 --workers 1 --out games"

@@ -1,11 +1,11 @@
-"""Memory for a search to grow into."""
+"""Memory for a search or a table to grow into."""
 
 import mmap
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ...games.memory import Array
+from .memory import Array
 
 
 def arena(count: int, dtype: DTypeLike) -> Array:
