@@ -180,6 +180,8 @@ class Evolution:
         self, players: Players, fitness: Array, check: Callable[[], None]
     ) -> tuple[Contenders, Array]:
         began, finalists = time.perf_counter(), self._finalists(players, fitness)
+        if self.task.training.rehearsal and not self.progress.best:
+            finalists = finalists.take([0])  # It has learnt nothing yet, and a planner is slow.
         fielded = self._fielded(finalists)
         tests = self.evaluator.play(fielded, self.retest_seeds, self.retest_levels, check)
         self.retest_seconds = time.perf_counter() - began

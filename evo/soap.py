@@ -22,7 +22,9 @@ class Soap:
 
     def __init__(self, shape: Shape) -> None:
         self._shape, self._libraries = shape, ThreadpoolController()
-        self.state = {name: np.zeros(shape.weights, np.float32) for name in ("velocity", "squares")}
+        self.state: dict[str, Array] = {
+            name: np.zeros(shape.weights, np.float32) for name in ("velocity", "squares")
+        }
         for layer, sides in enumerate(shape.matrices):
             for side, length in enumerate(sides):
                 if length <= _WIDEST:

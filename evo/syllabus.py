@@ -111,7 +111,8 @@ class Syllabus:
         if not self._focuses:
             return
         self._losses = losses = saved["losses"].astype(np.float64).reshape(len(self._levels))
-        self._sources = dict(saved["sources"].astype(np.int64).reshape(-1, 2).tolist())
+        numbers, sources = saved["sources"].astype(np.int64).reshape(-1, 2).T.tolist()
+        self._sources = dict(zip(numbers, sources, strict=True))
         are_levels = all(0 <= source < len(losses) for source in self._sources.values())
         if not (are_levels and ((losses >= 0) & (losses <= 1)).all()):
             raise ValueError("what it remembers of the levels is impossible")

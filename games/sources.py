@@ -13,7 +13,7 @@ def with_imports(files: Iterable[Path], imports: Callable[[Path], Iterable[Path]
     """`files`, and then each file that they lead to, once."""
     found = list(files)
     for file in found:
-        found.extend(each for each in imports(file) if each not in found and each.is_file())
+        found.extend(each for each in imports(file) if each not in found)
     return found
 
 
@@ -23,12 +23,15 @@ def source(file: Path) -> bytes:
     return file.read_bytes()
 
 
-def relative_imports(file: Path) -> Iterator[Path]:
-    """Where the modules may lie that `file` imports relatively. Parsing would slow each start."""
+@cache
+def relative_imports(file: Path) -> list[Path]:
+    """The modules that `file` imports relatively. Parsing it would slow each start."""
+    places = list[Path]()
     for dots, module, names in _RELATIVE_IMPORT.findall(source(file)):
         target = file.parents[len(dots) - 1].joinpath(*module.decode().split("."))
-        yield target.with_suffix(".py")
-        yield from (target / f"{name}.py" for name in re.findall(r"\w+", names.decode()))
+        places.append(target.with_suffix(".py"))
+        places += [target / f"{name}.py" for name in re.findall(r"\w+", names.decode())]
+    return [*filter(Path.is_file, dict.fromkeys(places))]
 
 
 def with_neighbours(file: Path) -> list[Path]:
@@ -36,7 +39,8 @@ def with_neighbours(file: Path) -> list[Path]:
 
     def neighbours(each: Path) -> Iterator[Path]:
         for name in _imported(each.read_bytes()):
-            yield file.parent / f"{name}.py"
+            if (module := file.parent / f"{name}.py").is_file():
+                yield module
             if (file.parent / name / "__init__.py").is_file():
                 yield from sorted((file.parent / name).rglob("*.py"))
 

@@ -5,7 +5,7 @@ It adds the same terms in the same order as `wiring` does, so the two agree to t
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple, override
+from typing import Any, NamedTuple, override
 
 import numpy as np
 
@@ -116,7 +116,7 @@ def add_rows(totals: Array, signals: Array, matrix: Address, spare: Address) -> 
 
 
 @inlined
-def add_scaled(totals: Array, factor: float, terms: Array) -> None:
+def add_scaled(totals: Array, factor: Any, terms: Array) -> None:
     for place in range(u64(min(len(totals), len(terms)))):
         totals[place] += terms[place] * factor
 

@@ -205,12 +205,12 @@ def _look_back(lesson: Lesson, count: int, future: float, gradient: Array) -> No
 def _propagate(lesson: Lesson, row: Array, gradient: Array) -> None:
     """Pass the outputs' wishes back through each layer, and add up what they ask of its weights."""
     hidden, outputs, end = lesson.hidden, lesson.buttons + 1, len(gradient)
-    wishes, spare = rows(lesson.wishes)[:outputs], lesson.spare.address
-    backward = lesson.backward.address
+    every = array_at(np.float32, lesson.wishes.address, lesson.wishes.length)
+    wishes, backward, spare = every[:outputs], lesson.backward.address, lesson.spare.address
     for layer in range(lesson.layers):  # From the last hidden one.
         sources = row[lesson.reads + outputs + (lesson.layers - 1 - layer) * hidden :][:hidden]
         end = _add_products(gradient, end, sources, wishes, spare)
-        earlier = rows(lesson.wishes)[outputs + layer * hidden :][:hidden]
+        earlier = every[outputs + layer * hidden :][:hidden]
         earlier[:] = 0
         backward = add_rows(earlier, wishes, backward, spare)
         for node in range(u64(hidden)):

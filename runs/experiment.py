@@ -253,6 +253,10 @@ def read(what: Name, changes: Mapping[str, Any]) -> ExperimentFile:
     else:
         hint = suggest(name, [*ALGORITHMS, *presets()])
         raise InputError(f"'{name}' is no experiment file, preset or algorithm. {hint}")
+    if name in presets() and (other := changes.get("algorithm.name")) in [*ALGORITHMS]:
+        known = {"name", "start", *algorithm_class(str(other)).Options.model_fields}
+        if not values.get("algorithm", {}).keys() <= known:  # They suit only its own algorithm.
+            del values["algorithm"]
     try:
         return _checked(merge(values, changes))
     except InputError as error:

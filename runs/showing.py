@@ -134,7 +134,7 @@ def inspect(agent: str, out: Path | None) -> None:
         print(f"Wrote {out}")
     levels = ", ".join(level.name for level in champion.levels[:5])
     more = f" and {len(champion.levels) - 5} more" * (len(champion.levels) > 5)
-    print(f"A {champion.algorithm} champion of generation {champion.generation:,}.")
+    print(f"A champion of {champion.algorithm}, from generation {champion.generation:,}.")
     print(f"Trained on {champion.game.name}: {levels}{more}.")
     if champion.strategy and champion.strategy.opponent:
         print(f"It scores {champion.fitness:.1%} against {champion.strategy.opponent}.\n")

@@ -42,7 +42,7 @@ class Figure:
         self.parts = [
             Part([*self._captions(), *parts.input_shapes(layout), *self._read_cells()]),
             *(self._link(link, size) for link, size in parts.weighed_links(layout, _MOST_DRAWN)),
-            Part([*parts.player_marks(layout)]),
+            Part([*parts.player_marks(layout), *parts.extra_labels(layout)]),
             *map(self._node, layout.places),
         ]
 

@@ -37,6 +37,7 @@ class Overlay:
             Label(sizes(layout.network), (0, -18), 12, "muted"),
             *parts.input_shapes(layout),
             *arrows,
+            *parts.extra_labels(layout),
             *parts.link_key(0, layout.height + 20),
         ]
         self._resting = rasterise(shapes, _SIZE, ORIGIN, DARK)

@@ -19,7 +19,7 @@ def cell_box(layout: Layout, grid: Grid, row: int, column: int, colour: str = "c
 
 
 def input_shapes(layout: Layout) -> Iterator[Shape]:
-    """The empty grids, and the names of the grids and extras."""
+    """The empty grids, and their names."""
     inputs = layout.inputs
     width, height = layout.cell * inputs.columns, layout.cell * inputs.rows
     for grid in layout.grids:
@@ -30,7 +30,11 @@ def input_shapes(layout: Layout) -> Iterator[Shape]:
                 yield cell_box(layout, grid, row, column)
         else:
             yield Box((grid.x + width / 2, grid.y + height / 2), width, height, "cell")
-    size = min(LABEL_SIZE, int(layout.row))
+
+
+def extra_labels(layout: Layout) -> Iterator[Shape]:
+    """Draw these after the links, which may cross them."""
+    inputs, size = layout.inputs, min(LABEL_SIZE, int(layout.row))
     for index in layout.extras if size >= 7 else ():
         x, y = layout.places[-1 - index]
         yield Label(shortened(inputs.name(index), size, x - 12), (x - 12, y), size, "muted", "end")

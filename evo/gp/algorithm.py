@@ -177,7 +177,7 @@ def _lexicase(trees: list[Tree], count: int, tournament: int) -> list[Tree]:
             if len(left) > 1:
                 fitness = table[level, left]
                 left = left[~(fitness < fitness.max() - margins[level])]
-        rivals = [trees[each] for each in random.choices(left, k=tournament)]
+        rivals = [trees[each] for each in random.choices(list[int](left), k=tournament)]
         parents.append(max(rivals, key=lambda tree: tree.merit))
     return parents
 

@@ -17,6 +17,7 @@ from evoplay.evo.syllabus import Syllabus, TrainingSettings
 from evoplay.games.contract import LOSS, WIN
 from evoplay.genomes import Champion, Program
 from evoplay.genomes.episodes import Ending
+from evoplay.runs import experiment
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FEW = {"algorithm.population": 8}
@@ -129,6 +130,16 @@ def test_focus_draws_the_level_that_is_lost(vary):
         endings["outcome"] = LOSS if drawn[-1] else WIN
         syllabus.learn(generation, 0, endings)
     assert 0.8 < np.mean(drawn[200:]) < 1
+
+
+def test_a_preset_keeps_its_keys_only_for_an_algorithm_that_has_them_all():
+    def rate_and_reach(preset, name):
+        values = experiment.read(preset, {"algorithm.name": name}).algorithm.model_extra
+        return values.get("rate"), values.get("reach")
+
+    assert rate_and_reach("generalist", "a2c") == (0.006, None)
+    assert rate_and_reach("generalist", "es") == (None, None)
+    assert rate_and_reach("rollouts", "es") == (None, 1)
 
 
 def test_tuning_mends_a_blind_planner():
