@@ -126,11 +126,11 @@ def turning_point(opponent: str, series: int) -> int:
 
 
 def learning(episodes: int) -> None:
-    """The median of 21 series, of which 10 is the least possible."""
+    """The median of 101 series, of which 10 is the least possible."""
     for opponent in NAMED:
-        points = sorted(turning_point(opponent, series) for series in range(21))
-        quartiles = f"quartiles {points[5]} and {points[15]}"
-        print(f"{opponent:26} leads from game {points[10]} ({quartiles})", flush=True)
+        points = sorted(turning_point(opponent, series) for series in range(101))
+        quartiles = f"quartiles {points[25]} and {points[75]}"
+        print(f"{opponent:26} leads from game {points[50]} ({quartiles})", flush=True)
 
 
 def series_scores(level: str, opponents: np.ndarray, dice: np.random.Generator) -> str:

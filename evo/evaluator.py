@@ -116,7 +116,7 @@ class Evaluator:
         """Chunks shrink towards the end, so that all processes finish together."""
         seconds_an_episode = self._seconds_an_episode.get(type(batch.players), math.inf)
         seconds_each = seconds_an_episode * batch.seeds.size * len(batch.players) / count
-        share = remaining / (3 * (self._helpers + 1)) if self._helpers else remaining
+        share = remaining / (2 * (self._helpers + 1)) if self._helpers else remaining
         levels = len(batch.levels) if count == len(batch.players) else 1
         smallest = _SMALLEST_HIRED_SECONDS if self.hire else _SMALLEST_CHUNK_SECONDS
         least = (smallest + _LEVEL_SECONDS * levels) / seconds_each
