@@ -1,6 +1,6 @@
 """CMA-ES, the GA, genetic programming, tuning, self-play, and play on unseen levels.
 
-Run it on an idle machine. All of it takes about 45 minutes on two cores.
+Run it on an idle machine. All of it takes about an hour on two cores.
 """
 
 import statistics
@@ -48,18 +48,16 @@ def generalist(seed: int) -> None:
 
 
 def recipes(seed: int) -> None:
-    """A minute each, with a quarter of the training levels held back for the test."""
+    """With a quarter of the training levels held back for the test."""
     folders = [sorted((FOLDER / "platformer" / "train" / name).iterdir()) for name in GENERATORS]
     train, held = (
         [file for files in folders for file in files[part]]
         for part in (slice(150), slice(150, None))
     )
     evolving = {"algorithm.name": "es", "training.batch": 6, "training.retest_share": 0.1}
-    for name, settings in ("es", evolving), ("a2c", {}):
-        result = run(
-            "generalist", level=train, test_level=held, seconds=60, seed=seed, settings=settings
-        )
-        print(f"{name}: {result.test_win_rate:.0%} of {len(held)}. The run is in {result.run}")
+    for name, settings, seconds in ("es", evolving, 60), ("a2c", {}, 60), ("a2c", {}, 600):
+        result = run("generalist", level=train, seconds=seconds, seed=seed, settings=settings)
+        print(f"{name}, {seconds} s: {wins(runs.evaluate(result.run, level=held))}")
 
 
 def unseen(champion: Path | str) -> None:
