@@ -11,7 +11,7 @@ from ..genomes import Network, Program
 from .figure import Figure
 from .layout import Layout
 from .outline import Outline, describe_program, outline
-from .output import Destination, save, write_page
+from .output import Destination, filled_page, save
 from .shapes import Box, rasterise
 from .style import DARK, LIGHT, printable, sign
 from .tree_figure import TreeFigure
@@ -83,7 +83,7 @@ def _svg(figure: Figure | TreeFigure) -> str:
 
 def _write_page(figure: Figure | TreeFigure, path: Path) -> None:
     title = printable(figure.title)
-    write_page(path, "diagram", title=title, svg=_svg(figure), summary=figure.summary)
+    path.write_bytes(filled_page("diagram", title=title, svg=_svg(figure), summary=figure.summary))
 
 
 def _write_dot(figure: Figure | TreeFigure, path: Path) -> None:

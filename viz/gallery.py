@@ -17,7 +17,7 @@ from ..games.memory import Array
 from ..games.review import Review
 from ..genomes.levels.archive import Axis
 from ..genomes.levels.proof import Proof
-from .output import Destination, save, save_plot, write_page
+from .output import Destination, filled_page, save, save_plot
 from .painters import painter_for
 from .style import LIGHT, printable
 
@@ -59,7 +59,7 @@ def _write_page(exhibition: Exhibition, path: Path) -> None:
         _exhibit(game, proof, number) | {"cell": exhibition.cell(proof)}
         for game, proof in exhibition.ranked()
     ]
-    write_page(path, "gallery", exhibition=exhibition, levels=levels, stamps=[*stamps])
+    path.write_bytes(filled_page("gallery", exhibition=exhibition, levels=levels, stamps=[*stamps]))
 
 
 def _exhibit(game: Game, proof: Proof, number: Callable[[Surface], int]) -> dict[str, Any]:

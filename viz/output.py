@@ -33,12 +33,12 @@ def save[T](
         raise InputError(f"{path}: cannot write here: {error.strerror or error}.") from error
 
 
-def write_page(path: Path, template: str, **values: Any) -> None:
+def filled_page(template: str, **values: Any) -> bytes:
     """Fill in one of this folder's templates, which also gets both sets of colours."""
     pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = pages.get_template(f"{template}.html.jinja").render(values, light=LIGHT, dark=DARK)
-    path.write_text(page, encoding="utf-8")
+    return page.encode(errors="replace")
 
 
 def save_plot(figure: Any, path: Destination) -> None:

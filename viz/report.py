@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, FileSystemLoader
-
 from .charts import NIGHT, Chart, rendered
-from .output import Destination, save
-from .style import DARK, LIGHT
+from .output import Destination, filled_page, save
 
 _TYPES = {".svg": "image/svg+xml", ".gif": "image/gif", ".png": "image/png"}
 
@@ -55,17 +52,15 @@ def save_report(page: Page, path: Destination, figures: Path) -> list[Path]:
         files |= {picture.name: picture.content for picture in section.pictures}
         for chart in section.charts:
             files |= {f"{chart.name}.{kind}": each for kind, each in rendered(chart).items()}
-    pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
-    text = pages.get_template("report.html.jinja").render(
+    html = filled_page(
+        "report",
         page=page,
         sections=[e for e in page.sections if e.tables or e.charts or e.pictures or e.listings],
         svg=lambda chart: _inline(files[f"{chart.name}.svg"].decode(), chart.name),
         address=_address,
-        light=LIGHT,
-        dark=DARK,
         night=NIGHT,
     )
-    _save_bytes(text.encode(errors="replace"), Path(path))
+    _save_bytes(html, Path(path))
     for name, content in files.items():
         _save_bytes(content, figures / name)
     return [figures / name for name in files]
