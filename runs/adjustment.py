@@ -88,16 +88,17 @@ def adjust(
         tried[number] = Try(level, float(expected), won, played, won / played)
         callback(tried[number])
 
-    play(model.offer(fresh=True), episodes)
+    play(model.offer(), episodes)
     while True:
         number, best = min(tried.items(), key=lambda item: _miss(item[1], target))
         is_last, miss = len(tried) == min(tries, len(files)), _miss(best, target)
+        # With no other level left to try, a further one is worth a second look.
         if best.episodes == episodes and miss <= (3 if is_last else 1.5) * CLOSE:
             play(number, _REPLAYS * episodes)  # The nearest of several is often so by luck.
         elif is_last or miss <= CLOSE:
             return Adjustment(best.level, best.win_rate, target, miss <= CLOSE, [*tried.values()])
         else:
-            play(model.offer(fresh=True), episodes)
+            play(model.offer(barred=tried), episodes)
 
 
 def _miss(each: Try, target: float) -> float:

@@ -5,7 +5,7 @@ others (2020). It begins from a guess at which levels are harder, so the first f
 teach it how strong the player is.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from scipy.special import expit, logit, ndtr
@@ -36,12 +36,14 @@ class PlayerModel:
         self.wins[level] += wins
         self.games[level] += games
 
-    def offer(self, fresh: bool = False) -> int:
+    def offer(self, fresh: bool = False, barred: Collection[int] = ()) -> int:
         """The level that is likeliest to be near the target. If `fresh`, a little-played one."""
         mean, spread = self.belief()
         off = mean - logit(self.target)
         chance = ndtr((_NEAR - off) / spread) - ndtr((-_NEAR - off) / spread)
-        return int(np.argmax(chance * (0.5**self.games if fresh else 1)))
+        chance *= 0.5**self.games if fresh else 1
+        chance[[*barred]] = -1
+        return int(np.argmax(chance))
 
     def win_rates(self) -> Array:
         """The best guess for each level."""

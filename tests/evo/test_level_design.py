@@ -85,6 +85,14 @@ def test_the_model_finds_a_fitting_level_where_a_blind_choice_mostly_fails(stren
     assert found >= 27
 
 
+def test_a_barred_level_is_never_offered_even_if_none_has_a_chance():
+    model, offered = PlayerModel([{"moves": each} for each in range(6)], 0.6), []
+    for _ in range(6):
+        offered.append(model.offer(barred=offered))
+        model.record(offered[-1], 0, 5000)
+    assert sorted(offered) == [*range(6)]
+
+
 def test_single_games_lead_to_the_target_win_rate():
     dice = np.random.default_rng(1)
     rates = expit(2 - 2 * (moves := dice.normal(size=200)))
